@@ -1,0 +1,1 @@
+"""The exact checker. Trusted: it uses integers only, and nothing from the search."""

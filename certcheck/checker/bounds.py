@@ -1,0 +1,73 @@
+"""Bounds on OPT, and the claim of kind "opt". Other kinds of claim build on `check_bounds`."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+from certcheck.checker.certificate import Certificate
+from certcheck.checker.claims import Finding, Outcome, model_field, only, rational_field
+from certcheck.checker.ledger import proved_lower_bound
+from certcheck.checker.points import Points
+from certcheck.checker.proof import Proof
+from certcheck.checker.records import field
+from certcheck.problem.errors import ProofError
+from certcheck.problem.halfspace import Halfspace
+from certcheck.problem.margin import MarginProblem
+from certcheck.problem.sample import Sample
+
+
+@dataclass(frozen=True)
+class Bounds:
+    """lower ≤ OPT ≤ upper. The proof shows the first, and the witness the second."""
+
+    lower: Fraction
+    upper: Fraction
+    witness: Halfspace
+    proof: Proof
+
+    @property
+    def status(self) -> str:
+        return "optimal" if self.lower == self.upper else "bounded"
+
+    def to_json(self) -> dict[str, Any]:
+        return {"lower": str(self.lower), "upper": str(self.upper), "witness": self.witness.to_json()}
+
+    def describe(self) -> str:
+        return f"OPT = {self.upper}" if self.lower == self.upper else f"{self.lower} ≤ OPT ≤ {self.upper}"
+
+
+def witness_error(problem: MarginProblem, witness: Halfspace) -> Fraction:
+    if len(witness.weights) != problem.sample.dimension or witness.ties != 1 or not problem.contains(witness):
+        raise ProofError("the witness is not in the class of halfspaces")
+    return problem.error(witness)
+
+
+def check_bounds(problem: MarginProblem, claimed: Any, proof: Proof, jobs: int = 1) -> Bounds:
+    """Check what `Bounds.to_json` wrote."""
+    lower, upper = rational_field(claimed, "lower"), rational_field(claimed, "upper")
+    witness = model_field(claimed, "witness", problem.sample)
+    if (error := witness_error(problem, witness)) != upper:
+        raise ProofError(f"the witness errs on {error}, but the claimed upper bound is {upper}")
+    proved = proved_lower_bound(Points.of(problem), proof, jobs) if len(proof) else 0
+    if not 0 <= lower <= proved:
+        raise ProofError(f"the proof shows OPT ≥ {proved}, but the claimed lower bound is {lower}")
+    return Bounds(lower, upper, witness, proof)
+
+
+def claimed_problem(claimed: Any, sample: Sample) -> MarginProblem:
+    """Read what `MarginProblem.to_json` wrote."""
+    gamma, norm = rational_field(claimed, "gamma"), field(claimed, "norm", str)
+    budget = None if claimed.get("budget") is None else field(claimed, "budget", list)
+    return MarginProblem.of(sample, gamma, norm, field(claimed, "intercept", bool), budget)
+
+
+def opt_claim(problem: MarginProblem, bounds: Bounds) -> dict[str, Any]:
+    total = str(problem.sample.total)
+    return {"kind": "opt", **problem.to_json(), "status": bounds.status, "total": total, **bounds.to_json()}
+
+
+def check_opt(certificate: Certificate, jobs: int) -> Finding:
+    problem = claimed_problem(certificate.claim, only(certificate.samples, "sample"))
+    bounds = check_bounds(problem, certificate.claim, only(certificate.proofs, "proof"), jobs)
+    outcome = Outcome.PROVED if bounds.lower == bounds.upper else Outcome.UNDECIDED
+    return Finding(opt_claim(problem, bounds), f"{bounds.describe()} for {problem.describe()}.", outcome)

@@ -1,0 +1,139 @@
+"""The certificate file: a claim, the samples that it is about, and its evidence. See docs/certificate.md."""
+
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field as default
+from typing import Any, BinaryIO
+
+import numpy as np
+
+from certcheck.checker.proof import Proof, SharedFile
+from certcheck.checker.records import MAX_RECORD_BYTES, decode_record, encode_record, field, read_record
+from certcheck.problem.errors import InputError, ProofError
+from certcheck.problem.files import PathLike, whole_file
+from certcheck.problem.numbers import magnitude
+from certcheck.problem.sample import MAX_CELLS, Sample
+
+FORMAT_VERSION = 1
+_MAGIC = b"certcheck certificate "
+_SAMPLE_ARRAYS = ("numerators", "labels", "weight_numerators")
+# No honest sample shrinks this much, and refusing it bounds the memory that a small file can claim.
+_MAX_CELLS_PER_BYTE = 1024
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Certificate:
+    # What is asserted, as JSON values. claim["kind"] picks the checks.
+    claim: dict[str, Any]
+    # Witnesses and small proofs, as JSON values.
+    evidence: dict[str, Any] = default(default_factory=dict)
+    samples: Sequence[Sample] = ()
+    # Proofs of lower bounds on OPT.
+    proofs: Sequence[Proof] = ()
+
+    def __repr__(self) -> str:
+        return f"Certificate(kind={self.claim.get('kind')!r})"
+
+    def save(self, path: PathLike) -> None:
+        with whole_file(path) as stream:
+            stream.writelines(self._chunks())
+
+    def _chunks(self) -> Iterator[bytes]:
+        yield b"%s%d\n" % (_MAGIC, FORMAT_VERSION)
+        samples = [_sample_header(sample) for sample in self.samples]
+        proofs = [len(proof) for proof in self.proofs]
+        yield encode_record({"claim": self.claim, "evidence": self.evidence, "samples": samples, "proofs": proofs})
+        for sample in self.samples:
+            width = max(magnitude(sample.numerators), magnitude(sample.weight_numerators)).bit_length() // 8 + 8
+            rows = max(1, MAX_RECORD_BYTES // 2 // width // (sample.dimension + 2))
+            for first in range(0, len(sample), rows):
+                yield encode_record({}, {name: getattr(sample, name)[first : first + rows] for name in _SAMPLE_ARRAYS})
+        for proof in self.proofs:
+            yield from proof
+
+    @classmethod
+    def load(cls, path: PathLike) -> "Certificate":
+        """Read a file without checking its claim. InputError: not a certificate. ProofError: a damaged one."""
+        try:
+            stream = open(path, "rb")  # noqa: SIM115
+            file = SharedFile(stream)
+            _require_version(stream.readline(len(_MAGIC) + 10), path)
+            header, _ = decode_record(read_record(stream))
+            end = os.fstat(stream.fileno()).st_size
+            samples = _read_samples(field(header, "samples", list), stream, min(MAX_CELLS, end * _MAX_CELLS_PER_BYTE))
+            proofs = [Proof(file, _skip_records(count, stream, end)) for count in field(header, "proofs", list)]
+            if stream.read(1):
+                raise ProofError("the file goes on after its last record")
+        except OSError as error:
+            raise InputError(f"cannot read {path}: {error.strerror or error}; check the file name") from error
+        return cls(field(header, "claim", dict), field(header, "evidence", dict), samples, proofs)
+
+
+def _require_version(line: bytes, path: PathLike) -> None:
+    if not line.startswith(_MAGIC):
+        raise InputError(f"{path} is not a certcheck certificate; make one with --certificate")
+    if line != b"%s%d\n" % (_MAGIC, FORMAT_VERSION):
+        version = line[len(_MAGIC) :].strip().decode(errors="replace")
+        raise InputError(f"{path} has format version {version!r}, which this release cannot read; upgrade certcheck")
+
+
+def _sample_header(sample: Sample) -> dict[str, Any]:
+    return {
+        "rows": len(sample),
+        "columns": sample.dimension,
+        "denominator": sample.denominator,
+        "weight_denominator": sample.weight_denominator,
+        "features": sample.features,
+        "classes": sample.classes,
+        "source": sample.source,
+    }
+
+
+def _read_samples(headers: list[Any], stream: BinaryIO, room: int) -> list[Sample]:
+    shapes = [(field(header, "rows", int), field(header, "columns", int)) for header in headers]
+    if any(min(shape) < 1 for shape in shapes) or sum(rows * columns for rows, columns in shapes) > room:
+        raise ProofError("a sample is empty, or larger than this file can hold")
+    return [_read_sample(header, *shape, stream) for header, shape in zip(headers, shapes, strict=True)]
+
+
+def _read_sample(header: dict[str, Any], rows: int, columns: int, stream: BinaryIO) -> Sample:
+    blocks = []
+    while rows:
+        _, arrays = decode_record(read_record(stream))
+        count = len(arrays.get("labels", ()))
+        lengths = [len(values) for values in arrays.values()]
+        if tuple(arrays) != _SAMPLE_ARRAYS or not 0 < count <= rows or lengths != [count * columns, count, count]:
+            raise ProofError("a sample's record does not match its header")
+        blocks.append(arrays)
+        rows -= count
+    numerators, labels, weights = (np.concatenate([block[name] for block in blocks]) for name in _SAMPLE_ARRAYS)
+    features = None if header.get("features") is None else field(header, "features", list)
+    classes = field(header, "classes", list)
+    if len(classes) != 2 or not all(type(name) is str for name in classes + (features or [])):
+        raise ProofError("a sample needs two class names, and names must be strings")
+    try:
+        return Sample.of_integers(
+            numerators.reshape(-1, columns),
+            field(header, "denominator", int),
+            labels,
+            weights,
+            field(header, "weight_denominator", int),
+            features=features,
+            classes=(classes[0], classes[1]),
+            source=None if header.get("source") is None else field(header, "source", dict),
+        )
+    except InputError as error:
+        raise ProofError(str(error)) from error
+
+
+def _skip_records(count: Any, stream: BinaryIO, end: int) -> list[tuple[int, int]]:
+    """The offset and size of the next records, which stay in the file until they are checked."""
+    if type(count) is not int or count < 0:
+        raise ProofError("a proof's length must be an integer of 0 or more")
+    spans = []
+    for _ in range(count):
+        offset, size = stream.tell(), int.from_bytes(stream.read(4), "little")
+        if not 0 < size <= MAX_RECORD_BYTES or stream.seek(offset + 4 + size) > end:
+            raise ProofError("the file is cut short, or has an empty or oversized record")
+        spans.append((offset, 4 + size))
+    return spans

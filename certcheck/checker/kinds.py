@@ -1,0 +1,39 @@
+"""Checking a certificate of any kind."""
+
+import json
+from importlib import import_module
+
+from certcheck.checker.certificate import Certificate
+from certcheck.checker.claims import Finding
+from certcheck.checker.records import field
+from certcheck.problem.errors import InputError, ProofError
+
+# For each kind of claim, the module of this package whose check_<kind>(certificate, jobs) gives a Finding.
+MODULES = {
+    "attack": "attack",
+    "certify": "verdict",
+    "csp": "csp",
+    "curve": "curve",
+    "gap": "gap",
+    "labelcover": "labelcover",
+    "opt": "bounds",
+}
+
+
+def check_certificate(certificate: Certificate, jobs: int = 1) -> Finding:
+    """Return what the certificate proves, or raise ProofError."""
+    claim = certificate.claim
+    kind = field(claim, "kind", str)
+    if kind not in MODULES:
+        raise ProofError(f"the kind of claim {kind!r:.40} is unknown")
+    check = getattr(import_module(f"certcheck.checker.{MODULES[kind]}"), f"check_{kind}")
+    try:
+        finding: Finding = check(certificate, jobs)
+    except InputError as error:
+        raise ProofError(str(error)) from error
+    for name in sorted(claim.keys() | finding.claim.keys()):
+        # As text, because in Python 1 == True.
+        stated, derived = (json.dumps(side.get(name), sort_keys=True) for side in (claim, finding.claim))
+        if stated != derived:
+            raise ProofError(f"the claim's {name!r:.40} is {stated:.200}, but the evidence gives {derived:.200}")
+    return finding

@@ -1,0 +1,93 @@
+"""Whether a model is within 1 + δ of OPT, and the claim of kind "certify"."""
+
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+from certcheck.checker.bounds import Bounds, check_bounds, claimed_problem
+from certcheck.checker.certificate import Certificate
+from certcheck.checker.claims import Finding, Outcome, model_field, only, rational_field
+from certcheck.checker.records import field
+from certcheck.problem.errors import InputError
+from certcheck.problem.halfspace import Halfspace
+from certcheck.problem.margin import MarginProblem
+from certcheck.problem.numbers import non_negative, plain
+
+OUTCOMES = {"pass": Outcome.PROVED, "fail": Outcome.FAILED, "undecided": Outcome.UNDECIDED}
+
+
+@dataclass(frozen=True, eq=False)
+class Promise:
+    """The model's error at margin (1 − ν)γ is at most (1 + δ)·OPT_γ + ε·total."""
+
+    problem: MarginProblem
+    model: Halfspace
+    nu: Fraction
+    delta: Fraction
+    epsilon: Fraction
+    # Judge the vector itself, which must lie in the unit ball, and not the classifier that it stands for.
+    as_given: bool
+
+    @classmethod
+    def of(cls, problem: MarginProblem, model: Halfspace, nu: Any, delta: Any, epsilon: Any, as_given: bool) -> "Promise":
+        if model.intercept and not problem.intercept:
+            raise InputError(
+                f"the model has the intercept {plain(model.intercept):.40}, but the class is halfspaces through the "
+                "origin; add --intercept (intercept=True in Python) to compare it with all halfspaces"
+            )
+        tolerances = non_negative(nu, "nu", at_most=1), non_negative(delta, "delta"), non_negative(epsilon, "epsilon")
+        return cls(problem, model, *tolerances, bool(as_given))
+
+    @cached_property
+    def error(self) -> Fraction:
+        relaxed = replace(self.problem, gamma=(1 - self.nu) * self.problem.gamma)
+        return relaxed.error(self.model, normalize=not self.as_given)
+
+    @cached_property
+    def outside_ball(self) -> bool:
+        return self.as_given and not self.problem.contains(self.model)
+
+    def opt_needed(self, error: Fraction) -> Fraction:
+        """A model with this error passes exactly if OPT is at least this."""
+        return (error - self.epsilon * self.problem.sample.total) / (1 + self.delta)
+
+    def verdict(self, bounds: Bounds) -> str:
+        needed = self.opt_needed(self.error)
+        if self.outside_ball or bounds.upper < needed:
+            return "fail"
+        return "pass" if bounds.lower >= needed else "undecided"
+
+    def claim(self, bounds: Bounds) -> dict[str, Any]:
+        numbers = {name: str(getattr(self, name)) for name in ("nu", "delta", "epsilon", "error")}
+        return {
+            "kind": "certify",
+            **self.problem.to_json(),
+            "model": self.model.to_json(),
+            "as_given": self.as_given,
+            **numbers,
+            "verdict": self.verdict(bounds),
+            "total": str(self.problem.sample.total),
+            **bounds.to_json(),
+        }
+
+    def describe(self, bounds: Bounds) -> str:
+        verdict = self.verdict(bounds)
+        judged = "the vector as given" if self.as_given else "the classifier, scaled to unit norm,"
+        allowance = f"{plain(1 + self.delta)}·OPT" + (f" + {plain(self.epsilon)}·total" if self.epsilon else "")
+        relation = {"pass": "at most", "fail": "more than", "undecided": "not shown to be at most or above"}[verdict]
+        reason = "and lies outside the unit ball" if self.outside_ball else f"which is {relation} {allowance}"
+        return (
+            f"{verdict.upper()}: {judged} has error {self.error} at margin {plain((1 - self.nu) * self.problem.gamma)}, "
+            f"{reason}. {bounds.describe()} for {self.problem.describe()}."
+        )
+
+
+def check_certify(certificate: Certificate, jobs: int) -> Finding:
+    claim = certificate.claim
+    problem = claimed_problem(claim, only(certificate.samples, "sample"))
+    nu, delta, epsilon = (rational_field(claim, name) for name in ("nu", "delta", "epsilon"))
+    model = model_field(claim, "model", problem.sample)
+    promise = Promise.of(problem, model, nu, delta, epsilon, field(claim, "as_given", bool))
+    bounds = check_bounds(problem, claim, only(certificate.proofs, "proof"), jobs)
+    return Finding(promise.claim(bounds), promise.describe(bounds), OUTCOMES[promise.verdict(bounds)])

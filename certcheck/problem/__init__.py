@@ -1,0 +1,1 @@
+"""Exact values: numbers, samples, norms, halfspaces and the problems made of them. Trusted."""

@@ -1,0 +1,77 @@
+"""Which of a sample's two label values is +1."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from certcheck.problem.errors import InputError
+from certcheck.problem.numbers import exact, plain
+
+_MISSING = {"", "nan", "none", "<na>", "nat", "inf", "-inf"}
+
+
+def label_key(label: Any) -> Fraction | str:
+    """What makes two labels the same: 1, 1.0, "+1" and True are one label, and so are "Yes" and "yes"."""
+    try:
+        return exact(label, "label")
+    except InputError:
+        text = str(label).strip().casefold()
+        return {"true": Fraction(1), "false": Fraction(0)}.get(text, text)
+
+
+def label_name(label: Any) -> str:
+    if isinstance(label, float | np.floating) and np.isfinite(label):
+        return plain(exact(label, "label"))
+    return str(label).strip()
+
+
+def signed_labels(
+    labels: Sequence[Any], *, positive: Any = None, classes: Sequence[Any] | None = None
+) -> tuple[NDArray[np.int8], tuple[str, str]]:
+    """Each label as ±1, and the names of the classes −1 and +1. `classes` gives both, in that order."""
+    keys = {label: label_key(label) for label in dict.fromkeys(labels)}
+    names: dict[Fraction | str, str] = {}
+    for label, key in keys.items():
+        if label is None or (key in _MISSING and (not isinstance(label, str) or key == "")):
+            row = next(row for row, other in enumerate(labels, 1) if other is label)
+            raise InputError(f"the label in row {row} is missing ({label!r}); fill it in or drop the row")
+        names.setdefault(key, label_name(label))
+    if classes is None:
+        pair = _ordered_pair(names, positive)
+    else:
+        known = {label_key(name): label_name(name) for name in classes}
+        if len(known) != 2 or not names.keys() <= known.keys():
+            raise InputError(f"the labels are {_listed(names)}, but the classes are {_listed(known)}; make them agree")
+        pair = list(known.values())
+    if positive is not None and label_key(positive) != label_key(pair[1]):
+        if label_key(positive) != label_key(pair[0]):
+            raise InputError(f"the positive label {positive!r} is not among {_listed(names)}; choose one of them")
+        pair.reverse()
+    plus = label_key(pair[1])
+    signs = {label: 1 if key == plus else -1 for label, key in keys.items()}
+    return np.fromiter(map(signs.__getitem__, labels), np.int8, len(labels)), (pair[0], pair[1])
+
+
+def _ordered_pair(names: dict[Fraction | str, str], positive: Any) -> list[str]:
+    if len(names) > 2:
+        raise InputError(
+            f"there are {len(names):,} label values ({_listed(names)}), and a halfspace separates two; "
+            "keep two with --classes A,B, or name the label column with --label"
+        )
+    if len(names) == 2:
+        numeric = all(isinstance(key, Fraction) for key in names)
+        return [names[key] for key in sorted(names, key=None if numeric else str)]
+    ((key, name),) = names.items()
+    if key in (-1, 0, 1):
+        return ["-1", name] if key == 1 else [name, "1"]
+    if positive is None:
+        raise InputError(f"every label is {name!r}; write a single class as 1, -1 or 0, or name it with --positive")
+    return [f"not {name}", name]
+
+
+def _listed(names: dict[Fraction | str, str]) -> str:
+    shown = [repr(name[:40]) for name in list(names.values())[:6]]
+    return ", ".join(shown) + (", …" if len(names) > len(shown) else "")

@@ -1,0 +1,96 @@
+"""L_p norms of integer vectors, compared exactly."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+from certcheck.problem.errors import InputError
+from certcheck.problem.numbers import exact, integer_root
+
+MAX_NUMERATOR = 10_000
+
+
+@dataclass(frozen=True)
+class Norm:
+    # None is infinity.
+    p: Fraction | None
+
+    @classmethod
+    def of(cls, value: Any) -> "Norm":
+        if isinstance(value, Norm):
+            return value
+        text = str(value).strip().lower().removeprefix("l")
+        if text in ("inf", "infinity", "∞"):
+            return cls(None)
+        try:
+            p = exact(text, "norm")
+        except InputError:
+            p = Fraction(0)
+        if p < 1 or p.numerator > MAX_NUMERATOR:
+            raise InputError(
+                f"norm is {value!r:.60}; give inf or a number of 1 or more, like 2 or 3/2, "
+                f"whose numerator is at most {MAX_NUMERATOR:,}"
+            )
+        return cls(p)
+
+    def __str__(self) -> str:
+        return "inf" if self.p is None else str(self.p)
+
+    @property
+    def dual(self) -> "Norm":
+        if self.p is None:
+            return Norm(Fraction(1))
+        return Norm(None if self.p == 1 else self.p / (self.p - 1))
+
+    def compare(self, vector: Sequence[int], bound: int) -> int:
+        """The sign of ‖vector‖ − bound."""
+        sizes = [abs(entry) for entry in vector if entry]
+        largest = max(sizes, default=0)
+        if self.p is None or len(sizes) < 2 or largest > bound:
+            return _sign(largest - bound)
+        if self.p.denominator == 1:
+            return _sign(sum(size**self.p.numerator for size in sizes) - bound**self.p.numerator)
+        return _compare_radicals([Fraction(size, bound) for size in sizes], self.p)
+
+    def floor(self, vector: Sequence[int]) -> int:
+        """⌊‖vector‖⌋."""
+        low, high = max(map(abs, vector), default=0), sum(map(abs, vector))
+        if self.p is None:
+            return low
+        if self.p.denominator == 1:
+            return integer_root(sum(abs(entry) ** self.p.numerator for entry in vector), self.p.numerator)
+        while low < high:
+            middle = (low + high + 1) // 2
+            low, high = (middle, high) if self.compare(vector, middle) >= 0 else (low, middle - 1)
+        return low
+
+    def ceiling(self, vector: Sequence[int]) -> int:
+        """⌈‖vector‖⌉."""
+        floor = self.floor(vector)
+        return floor + self.compare(vector, floor)
+
+    def __float__(self) -> float:
+        return math.inf if self.p is None else float(self.p)
+
+
+def _sign(value: int | Fraction) -> int:
+    return (value > 0) - (value < 0)
+
+
+def _compare_radicals(ratios: list[Fraction], p: Fraction) -> int:
+    """The sign of Σ ratio^p − 1."""
+    power, degree = p.numerator, p.denominator
+    roots = [Fraction(integer_root(r.numerator, degree), integer_root(r.denominator, degree)) for r in ratios]
+    if all(root**degree == ratio for root, ratio in zip(roots, ratios, strict=True)):
+        return _sign(sum(root**power for root in roots) - 1)
+    # A sum of positive radicals is rational only if each is (Besicovitch), so this is no tie and the loop ends.
+    powers, bits = [ratio**power for ratio in ratios], 24
+    while True:
+        low = sum(integer_root((value.numerator << bits * degree) // value.denominator, degree) for value in powers)
+        if low >= 1 << bits:
+            return 1
+        if low + len(powers) <= 1 << bits:
+            return -1
+        bits *= 2

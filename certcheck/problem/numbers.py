@@ -1,0 +1,115 @@
+"""Exact numbers, one at a time and as integer arrays."""
+
+import math
+import re
+from collections.abc import Iterable, Sequence
+from decimal import Decimal
+from fractions import Fraction
+from numbers import Rational
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from certcheck.problem.errors import InputError
+
+Number = int | float | str | Fraction | Decimal | np.number
+# int64 where every entry fits, else Python integers.
+Integers = NDArray[Any]
+
+INT64_LIMIT = 2**63
+MAX_DIGITS = 4000
+MAX_EXPONENT = 400
+
+_NUMBER = re.compile(r"[-+]?(?:\d+/\d+|(?:\d+\.?\d*|\.\d+)(?:[eE](?P<exponent>[-+]?\d+))?)", re.ASCII)
+
+
+def exact(value: Any, name: str) -> Fraction:
+    """The value as written: text as its digits, a float as its shortest decimal in its own type."""
+    if isinstance(value, Rational):
+        return Fraction(int(value.numerator), int(value.denominator))
+    if isinstance(value, np.bool_):
+        return Fraction(int(value))
+    text = str(value).strip() if isinstance(value, str | float | np.floating | Decimal) else ""
+    if len(text) > MAX_DIGITS:
+        raise InputError(f"{name} has {len(text):,} characters; the limit is {MAX_DIGITS:,}, so round it")
+    match = _NUMBER.fullmatch(text)
+    if not match:
+        shown = text if isinstance(value, np.generic) else value
+        raise InputError(f"{name} is {shown!r:.60}, not a finite number; write a decimal or a fraction, like 0.1 or 3/8")
+    if abs(int(match["exponent"] or 0)) > MAX_EXPONENT:
+        raise InputError(f"{name} is {text:.60}; exponents are limited to ±{MAX_EXPONENT}, so rescale it")
+    try:
+        return Fraction(text)
+    except ZeroDivisionError:
+        raise InputError(f"{name} is {text:.60}, a division by zero; correct it") from None
+
+
+def non_negative(value: Any, name: str, *, at_most: int | None = None) -> Fraction:
+    number = exact(value, name)
+    if number < 0 or (at_most is not None and number > at_most):
+        allowed = "of 0 or more" if at_most is None else f"from 0 to {at_most}"
+        raise InputError(f"{name} is {value}; give a value {allowed}")
+    return number
+
+
+def over_common_denominator(values: Sequence[Fraction]) -> tuple[list[int], int]:
+    denominator = common_multiple({value.denominator for value in values})
+    return [value.numerator * (denominator // value.denominator) for value in values], denominator
+
+
+def common_multiple(denominators: Iterable[int]) -> int:
+    multiple = 1
+    for denominator in denominators:
+        multiple = math.lcm(multiple, denominator)
+        if multiple.bit_length() > 3 * MAX_DIGITS:
+            raise InputError(f"the numbers' common denominator passes {3 * MAX_DIGITS:,} bits; round them to decimals")
+    return multiple
+
+
+def integers(values: Any) -> Integers:
+    try:
+        return np.asarray(values, dtype=np.int64)
+    except OverflowError:
+        return np.asarray(values, dtype=object)
+
+
+def magnitude(values: Integers) -> int:
+    """The largest absolute value, as a Python integer."""
+    return max(int(values.max()), -int(values.min())) if values.size else 0
+
+
+def wide_enough(values: Integers, bound: int) -> Integers:
+    """The values in a type that holds every integer up to `bound`, since NumPy wraps around silently."""
+    return values if bound < INT64_LIMIT else values.astype(object)
+
+
+def total(values: Integers) -> int:
+    return int(wide_enough(values, magnitude(values) * values.size).sum())
+
+
+def integer_root(value: int, degree: int) -> int:
+    """The floor of the real root of a non-negative integer."""
+    if value < 2 or degree == 1:
+        return value
+    half = value.bit_length() // degree // 2
+    if half < 8:
+        root = 0
+        for bit in reversed(range(value.bit_length() // degree + 1)):
+            root |= ((root | 1 << bit) ** degree <= value) << bit
+        return root
+    # Newton's method falls to the floor from above, here from a start that has half of the bits right.
+    root = (integer_root(value >> half * degree, degree) + 1) << half
+    while (lower := ((degree - 1) * root + value // root ** (degree - 1)) // degree) < root:
+        root = lower
+    return root
+
+
+def plain(value: Fraction) -> str:
+    """The number as a decimal where one is exact, else as a fraction."""
+    places = value.denominator.bit_length()
+    scaled, remainder = divmod(abs(value.numerator) * 10**places, value.denominator)
+    if remainder or value.denominator == 1 or places > MAX_DIGITS // 4:
+        return str(value)
+    digits = str(scaled).rjust(places + 1, "0")
+    return f"{'-' * (value < 0)}{digits[:-places]}.{digits[-places:].rstrip('0')}"

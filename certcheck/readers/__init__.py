@@ -1,0 +1,1 @@
+"""Data and model files, and other libraries' models, as exact values. Trusted."""

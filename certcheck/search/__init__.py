@@ -1,0 +1,1 @@
+"""The fast search. Untrusted: it only proposes witnesses and proofs."""
