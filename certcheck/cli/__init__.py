@@ -1,0 +1,83 @@
+"""The command line. Each command is a module with a Typer `app`, which imports heavy modules only when it runs."""
+
+import logging
+import sys
+import traceback
+from collections.abc import Sequence
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Annotated, NoReturn
+
+import typer
+
+from certcheck import __version__
+from certcheck.problem.errors import InputError, UndecidedError
+from certcheck.report.console import NoticeHandler, notice
+
+COMMANDS = ("opt", "certify", "verify", "show", "learn", "attack", "curve", "export", "sweep")
+GROUPS = ("labelcover", "csp")
+
+BAD_INPUT, UNDECIDED, INTERNAL_FAULT = 2, 3, 70
+# Typer turns Ctrl-C into this status.
+_INTERRUPTED = 130
+
+
+def main(arguments: Sequence[str] | None = None) -> NoReturn:
+    handler = NoticeHandler(logging.WARNING)
+    logging.getLogger("certcheck").addHandler(handler)
+    try:
+        sys.exit(_status(sys.argv[1:] if arguments is None else list(arguments)))
+    finally:
+        logging.getLogger("certcheck").removeHandler(handler)
+
+
+def _status(arguments: list[str]) -> int | str | None:
+    try:
+        typer.main.get_command(_application(arguments)).main(arguments, prog_name="certcheck")
+    except (SystemExit, KeyboardInterrupt) as stop:
+        if isinstance(stop, SystemExit) and stop.code != _INTERRUPTED:
+            return stop.code
+        notice("certcheck: interrupted; nothing was decided")
+        return UNDECIDED
+    except (InputError, UndecidedError) as error:
+        notice(f"certcheck: {error}")
+        return BAD_INPUT if isinstance(error, InputError) else UNDECIDED
+    except MemoryError:
+        notice("certcheck: out of memory; use a smaller input or fewer --jobs")
+    except Exception:
+        notice(f"{traceback.format_exc()}certcheck: internal fault, so there is no verdict; please report it")
+    return INTERNAL_FAULT
+
+
+def _application(arguments: list[str]) -> typer.Typer:
+    app = typer.Typer(
+        add_completion=False, no_args_is_help=True, context_settings={"help_option_names": ["-h", "--help"]}
+    )
+    app.callback()(_root)
+    asked = [name for name in arguments[:1] if name in COMMANDS + GROUPS]
+    for name in asked or COMMANDS + GROUPS:
+        if find_spec(f"certcheck.cli.{name}") is None:
+            continue
+        member = import_module(f"certcheck.cli.{name}").app
+        if name in GROUPS:
+            app.add_typer(member, name=name, no_args_is_help=True)
+        else:
+            app.command(name)(member.registered_commands[0].callback)
+    return app
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        typer.echo(f"certcheck {__version__}")
+        raise typer.Exit
+
+
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    """Prove the least robust error of any linear classifier on a sample, and how close a model comes to it.
+
+    Exit status: 0 proved or passed, 1 failed or rejected, 2 bad input, 3 undecided.
+    """

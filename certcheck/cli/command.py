@@ -1,0 +1,85 @@
+"""What every command does before and after its own work."""
+
+import dataclasses
+import functools
+import inspect
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import Any, NoReturn, get_args
+
+import typer
+
+from certcheck.cli.outputs import require_writable
+from certcheck.report.console import emit, emit_json, end_progress
+
+# Marks an option that names an output file: Annotated[Path, typer.Option(), WRITES]. Any other Path is an input.
+WRITES = object()
+
+
+def command(function: Callable[..., Any]) -> Callable[..., None]:
+    """Spread each parameter that is a dataclass into its fields, as options, and test output paths before any work."""
+    declared = inspect.signature(function, eval_str=True).parameters
+    groups = {name: own.annotation for name, own in declared.items() if dataclasses.is_dataclass(own.annotation)}
+    members: dict[str, Any] = {
+        name: inspect.signature(group, eval_str=True).parameters for name, group in groups.items()
+    }  # type: ignore[arg-type]
+    spread = [
+        parameter.replace(kind=inspect.Parameter.KEYWORD_ONLY)
+        for name, own in declared.items()
+        for parameter in (members[name].values() if name in groups else [own])
+    ]
+    outputs = {parameter.name for parameter in spread if any(mark is WRITES for mark in get_args(parameter.annotation))}
+
+    @functools.wraps(function)
+    def run(**values: Any) -> None:
+        require_writable(
+            list(_paths([value for name, value in values.items() if name in outputs])),
+            inputs=list(_paths([value for name, value in values.items() if name not in outputs])),
+        )
+        for name, group in groups.items():
+            values[name] = group(**{member: values.pop(member) for member in members[name]})  # type: ignore[operator]
+        try:
+            function(**values)
+        finally:
+            end_progress()
+
+    run.__signature__ = inspect.Signature(spread)  # type: ignore[attr-defined]
+    run.__annotations__ = {parameter.name: parameter.annotation for parameter in spread}
+    del run.__wrapped__
+    return run
+
+
+def _paths(value: Any) -> Iterator[Path]:
+    if isinstance(value, Path):
+        yield value
+    elif isinstance(value, list | tuple):
+        for item in value:
+            yield from _paths(item)
+
+
+def finish(
+    result: Any,
+    *,
+    json: bool,
+    certificate: Path | None = None,
+    sample: Any = None,
+    lines: Sequence[str] = (),
+    extra: dict[str, Any] | None = None,
+) -> NoReturn:
+    """Print a result, save its certificate and exit with its outcome.
+
+    `result` has describe(), to_json() and `outcome`. `sample` adds how the data was read. `lines` follow the
+    description in the text, and `extra` joins the JSON.
+    """
+    from certcheck.report.summary import sample_json, sample_lines
+
+    if json:
+        emit_json({**result.to_json(), **(extra or {}), **({} if sample is None else {"data": sample_json(sample)})})
+    else:
+        emit(result.describe(), *lines, *([] if sample is None else sample_lines(sample)))
+    # After the report, so that a full disk does not cost the answer of a long search.
+    if certificate is not None:
+        result.certificate.save(certificate)
+        if not json:
+            emit(f"Certificate: {certificate}")
+    raise typer.Exit(int(result.outcome))

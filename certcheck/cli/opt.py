@@ -1,0 +1,49 @@
+"""certcheck opt"""
+
+from enum import StrEnum
+from typing import Annotated
+
+import typer
+
+import certcheck
+from certcheck.cli.command import command
+from certcheck.cli.options import DataOptions, LongRunOptions, PlotFile, ProblemOptions
+
+app = typer.Typer()
+
+
+class Method(StrEnum):
+    Z3 = "z3"
+    MILP = "milp"
+
+
+@app.command()
+@command
+def opt(
+    data: DataOptions,
+    problem: ProblemOptions,
+    solving: LongRunOptions,
+    plot: PlotFile = None,
+    cross_check: Annotated[
+        Method | None, typer.Option(help="Also solve with another solver, and compare.", rich_help_panel="Search")
+    ] = None,
+    solver: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="The PuLP solver for --cross-check milp.", rich_help_panel="Search"),
+    ] = None,
+) -> None:
+    """Prove OPT: the least error at margin γ of any halfspace on the data."""
+    from certcheck.report.summary import opt_lines
+
+    sample = data.read()
+    result = certcheck.opt(sample, **problem.arguments(), **solving.arguments())
+    lines, extra = opt_lines(result), {}
+    if cross_check is not None and not result.interrupted:
+        second = certcheck.cross_check(result, cross_check.value, solver=solver, time_limit=solving.time_limit)
+        lines.append(second.describe())
+        extra["cross_check"] = second.to_json()
+    if plot is not None:
+        from certcheck.report.plots import save_plot
+
+        save_plot(result, plot)
+    solving.finish(result, sample=sample, lines=lines, extra=extra)

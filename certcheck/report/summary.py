@@ -1,0 +1,106 @@
+"""What the command line says beside a result's own statement."""
+
+import math
+from decimal import Context, Decimal
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any
+
+from certcheck.problem.halfspace import Halfspace
+from certcheck.problem.sample import Sample
+
+if TYPE_CHECKING:
+    from certcheck.readers.verification import Verification
+    from certcheck.solve.certify import CertifyResult
+    from certcheck.solve.opt import BoundedResult
+
+_MOST_TERMS = 40
+
+
+def sample_lines(sample: Sample) -> list[str]:
+    return [*sample.notes, "Labels: " + ", ".join(_class_phrase(sample, sign) for sign in (1, -1)) + "."]
+
+
+def _class_phrase(sample: Sample, sign: int) -> str:
+    rows = int((sample.labels == sign).sum())
+    return f"{sample.classes[sign > 0]!r} is {sign:+} ({rows:,} row{'s' * (rows != 1)})"
+
+
+def sample_json(sample: Sample) -> dict[str, Any]:
+    return {
+        "rows": len(sample),
+        "features": list(sample.feature_names),
+        "classes": list(sample.classes),
+        "options": sample.source,
+        "notes": list(sample.notes),
+    }
+
+
+def formula(model: Halfspace, sample: Sample) -> str:
+    """The score, rounded for reading."""
+    names = [name if name.isprintable() else repr(name) for name in sample.feature_names]
+    terms = [(weight, f"·{name}") for weight, name in zip(model.weights, names, strict=True) if weight]
+    shown = terms[:_MOST_TERMS] + ([(model.intercept, "")] if model.intercept else [])
+    text = " ".join(f"{'-' if value < 0 else '+'} {_rounded(abs(value))}{name}" for value, name in shown) or "0"
+    more = f" and {len(terms) - _MOST_TERMS:,} more terms" if len(terms) > _MOST_TERMS else ""
+    return (f"-{text[2:]}" if text.startswith("-") else text.removeprefix("+ ")) + more
+
+
+def _rounded(value: Fraction) -> str:
+    number = Context(prec=6).divide(Decimal(value.numerator), Decimal(value.denominator)).normalize()
+    return format(number, "f" if abs(number.adjusted()) < 7 else "e")
+
+
+def opt_lines(result: "BoundedResult") -> list[str]:
+    title = "An optimal halfspace" if result.lower == result.upper else "The best halfspace found"
+    return [_witness_line(title, result), *stop_lines(result)]
+
+
+def _witness_line(title: str, result: "BoundedResult") -> str:
+    score = formula(result.witness, result.problem.sample)
+    return f"{title}, with error {result.upper} of {result.total} (rounded; --json is exact): {score}"
+
+
+def stop_lines(result: "BoundedResult") -> list[str]:
+    if result.outcome.name != "UNDECIDED":
+        return []
+    cause = "Interrupted" if result.interrupted else "The search ended before the bounds settled the question"
+    return [f"{cause}. The bounds are proved."]
+
+
+def certify_lines(result: "CertifyResult") -> list[str]:
+    lines = [_ratio_line(result), f"The best constant classifier has error {result.constant_error}"]
+    lines[-1] += ", and would pass too." if result.constant_passes else "."
+    if result.verdict == "fail" and result.upper < result.error:
+        lines.append(_witness_line("A better halfspace", result))
+    return lines + stop_lines(result)
+
+
+def _ratio_line(result: "CertifyResult") -> str:
+    low, high = result.ratio
+    if low is None or not result.error:
+        return "The model makes no error." if not result.error else "OPT is 0, so no factor 1 + δ covers an error."
+    if low == high:
+        return f"error/OPT = {low}" + (f" ≈ {_rounded(low)}." if low.denominator > 1 else ".")
+    # Rounded outwards, so that the range stays true.
+    least = Decimal(math.floor(low * 1000)).scaleb(-3)
+    if high is None:
+        return f"error/OPT ≥ {least}."
+    return f"{least} ≤ error/OPT ≤ {Decimal(math.ceil(high * 1000)).scaleb(-3)}."
+
+
+def certify_json(result: "CertifyResult") -> dict[str, Any]:
+    low, high = (None if end is None else str(end) for end in result.ratio)
+    return {
+        "ratio": {"lower": low, "upper": high},
+        "constant_error": str(result.constant_error),
+        "constant_passes": result.constant_passes,
+    }
+
+
+def verification_lines(result: "Verification") -> list[str]:
+    if result.sample is None:
+        return ["The claim is not tied to any file; add --data FILE to compare its sample with one."] * result.valid
+    given = {name: value for name, value in (result.sample.source or {}).items() if value not in (None, False, [])}
+    options = ", ".join(f"{name}={value!r}" for name, value in given.items()) or "none"
+    tied = ["The claim's sample is the one in the data."] * result.valid
+    return [*tied, f"Recorded options: {options}.", *sample_lines(result.sample)]
