@@ -44,6 +44,11 @@ class DataOptions:
     drop: Annotated[list[str] | None, _option("Data", "COLUMN", "Leave out a column; may be repeated.")] = None
     weight: Annotated[str | None, _option("Data", "COLUMN", "The column of the rows' weights.")] = None
     drop_missing: Annotated[bool, _flag("Data", "--drop-missing", "Leave out rows with a missing value.")] = False
+    header: Annotated[
+        bool | None, _flag("Data", "--header/--no-header", "Whether the first row has names, where that is unclear.")
+    ] = None
+    dimension: Annotated[int | None, _option("Data", "N", "LIBSVM: the number of features.")] = None
+    zero_based: Annotated[bool, _flag("Data", "--zero-based", "LIBSVM: the indices count from 0.")] = False
 
     def read(self) -> "Sample":
         from certcheck.readers.data import read

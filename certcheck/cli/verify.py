@@ -35,4 +35,4 @@ def verify(
 
     expected = {"gamma": gamma, "norm": norm, "delta": delta, "nu": nu, "epsilon": epsilon, "expect_opt": expect_opt}
     result = certcheck.verify(certificate, data=data, model=model, jobs=jobs, **expected)
-    finish(result, json=json, lines=verification_lines(result))
+    finish(result, json=json, sample=result.sample, lines=verification_lines(result))

@@ -11,10 +11,13 @@ from certcheck.problem.errors import InputError
 from certcheck.problem.numbers import exact, plain
 
 _MISSING = {"", "nan", "none", "<na>", "nat", "inf", "-inf"}
+_MOST_COUNTED = 1000
 
 
 def label_key(label: Any) -> Fraction | str:
     """What makes two labels the same: 1, 1.0, "+1" and True are one label, and so are "Yes" and "yes"."""
+    if isinstance(label, bytes):
+        label = label_name(label)
     try:
         return exact(label, "label")
     except InputError:
@@ -25,20 +28,27 @@ def label_key(label: Any) -> Fraction | str:
 def label_name(label: Any) -> str:
     if isinstance(label, float | np.floating) and np.isfinite(label):
         return plain(exact(label, "label"))
-    return str(label).strip()
+    return (label.decode(errors="backslashreplace") if isinstance(label, bytes) else str(label)).strip()
 
 
 def signed_labels(
     labels: Sequence[Any], *, positive: Any = None, classes: Sequence[Any] | None = None
 ) -> tuple[NDArray[np.int8], tuple[str, str]]:
     """Each label as ±1, and the names of the classes −1 and +1. `classes` gives both, in that order."""
-    keys = {label: label_key(label) for label in dict.fromkeys(labels)}
+    try:
+        distinct = dict.fromkeys(labels)
+    except TypeError:
+        raise InputError("some labels are lists or other containers; give one number or name for each row") from None
+    keys: dict[Any, Fraction | str] = {}
     names: dict[Fraction | str, str] = {}
-    for label, key in keys.items():
+    for label in distinct:
+        key = keys[label] = label_key(label)
         if label is None or (key in _MISSING and (not isinstance(label, str) or key == "")):
             row = next(row for row, other in enumerate(labels, 1) if other is label)
             raise InputError(f"the label in row {row} is missing ({label!r}); fill it in or drop the row")
         names.setdefault(key, label_name(label))
+        if len(names) > _MOST_COUNTED:
+            break
     if classes is None:
         pair = _ordered_pair(names, positive)
     else:
@@ -57,13 +67,19 @@ def signed_labels(
 
 def _ordered_pair(names: dict[Fraction | str, str], positive: Any) -> list[str]:
     if len(names) > 2:
+        count = f"over {_MOST_COUNTED:,}" if len(names) > _MOST_COUNTED else len(names)
         raise InputError(
-            f"there are {len(names):,} label values ({_listed(names)}), and a halfspace separates two; "
+            f"there are {count} label values ({_listed(names)}), and a halfspace separates two; "
             "keep two with --classes A,B, or name the label column with --label"
         )
     if len(names) == 2:
-        numeric = all(isinstance(key, Fraction) for key in names)
-        return [names[key] for key in sorted(names, key=None if numeric else str)]
+        words = [key for key in names if isinstance(key, str)]
+        if positive is None and len(words) == 1 and any(map(str.isdigit, words[0])):
+            raise InputError(
+                f"of the labels {_listed(names)} only one is a number, so neither is the greater; "
+                "write both as plain numbers, or choose one with --positive"
+            )
+        return [names[key] for key in sorted(names, key=str if words else None)]
     ((key, name),) = names.items()
     if key in (-1, 0, 1):
         return ["-1", name] if key == 1 else [name, "1"]

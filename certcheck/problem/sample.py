@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 
 from certcheck.problem.errors import InputError
 from certcheck.problem.labels import signed_labels
-from certcheck.problem.matrix import exact_cells
-from certcheck.problem.numbers import Integers, common_multiple, integers, magnitude, total, wide_enough
+from certcheck.problem.matrix import exact_cells, join_columns, rounding_notes
+from certcheck.problem.numbers import Integers, integers, total, wide_enough
 
 MAX_CELLS = 50_000_000
 
@@ -56,7 +56,7 @@ class Sample:
         made = Sample.of_integers(
             numerators, denominator, signs, weights, weight_denominator, features=features, classes=names
         )
-        self.__dict__.update(made.__dict__)
+        self.__dict__.update(made.__dict__, notes=tuple(rounding_notes(made.numerators, made.denominator)))
 
     @classmethod
     def of_integers(
@@ -73,7 +73,7 @@ class Sample:
         notes: Sequence[str] = (),
     ) -> "Sample":
         """Make a sample from values that are exact already."""
-        _require_size(numerators.shape)
+        require_size(numerators.shape)
         weights = np.ones(len(labels), np.int64) if weight_numerators is None else weight_numerators
         if not labels.shape == weights.shape == numerators.shape[:1] or (np.abs(labels) != 1).any():
             raise InputError("a sample needs one label, +1 or -1, and one weight for each point")
@@ -154,7 +154,7 @@ def _lowest_terms(numerators: Integers, denominator: int) -> tuple[Integers, int
     return integers(numerators), denominator // common
 
 
-def _require_size(shape: tuple[int, ...]) -> None:
+def require_size(shape: tuple[int, ...]) -> None:
     if shape[:1] == (0,):
         raise InputError("the sample has no rows; give at least one point")
     if len(shape) != 2 or shape[1] == 0:
@@ -165,24 +165,28 @@ def _require_size(shape: tuple[int, ...]) -> None:
 
 def _exact_points(X: Any) -> tuple[Integers, int]:
     if hasattr(X, "toarray"):
-        _require_size(X.shape)
+        require_size(X.shape)
         X = X.toarray()
-    if hasattr(X, "columns") and len(set(X.dtypes)) > 1:
+    if hasattr(X, "columns") and (len(kinds := set(X.dtypes)) > 1 or not all(isinstance(k, np.dtype) for k in kinds)):
         return _exact_frame(X)
     cells = _array(X)
     if cells.ndim == 1 and len(cells) and hasattr(cells[0], "__len__") and not isinstance(cells[0], str):
-        row = next((row for row, point in enumerate(cells) if np.shape(point) != np.shape(cells[0])), 0)
+        row = next((row for row, point in enumerate(cells) if _length(point) != len(cells[0])), 0)
         raise InputError(
-            f"row {row + 1} of X has {np.size(cells[row])} values and row 1 has {len(cells[0])}; make them equally long"
+            f"row {row + 1} of X has {_length(cells[row])} values and row 1 has {len(cells[0])}; make them equally long"
         )
-    _require_size(cells.shape)
+    require_size(cells.shape)
     width = cells.shape[1]
     return exact_cells(cells, lambda at: f"the value in row {at // width + 1}, column {at % width + 1}")
 
 
+def _length(point: Any) -> int:
+    return len(point) if hasattr(point, "__len__") else 1
+
+
 def _exact_frame(frame: Any) -> tuple[Integers, int]:
     """Column by column, because a common type would round large integers and lengthen float32 values."""
-    _require_size(frame.shape)
+    require_size(frame.shape)
 
     def column(index: int) -> tuple[Integers, int]:
         name = frame.columns[index]
@@ -192,21 +196,19 @@ def _exact_frame(frame: Any) -> tuple[Integers, int]:
     return join_columns([column(index) for index in range(frame.shape[1])])
 
 
-def join_columns(columns: Sequence[tuple[Integers, int]]) -> tuple[Integers, int]:
-    """Columns that each have their own denominator, as one table."""
-    common = common_multiple(denominator for _, denominator in columns)
-    scaled = [
-        wide_enough(values, (magnitude(values) + 1) * (common // denominator)) * (common // denominator)
-        for values, denominator in columns
-    ]
-    return np.column_stack(scaled), common
-
-
 def _array(values: Any) -> NDArray[Any]:
     if np.ma.is_masked(values):
         raise InputError("the input has masked values; fill them in or drop their rows")
     # NumPy would turn a list that mixes integers and floats into floats, and lose digits.
-    return np.asarray(values) if hasattr(values, "__array__") else np.array(values, dtype=object)
+    if hasattr(values, "__array__"):
+        return np.asarray(values)
+    try:
+        if isinstance(values, list | tuple) and values and isinstance(values[0], np.ndarray):
+            # As objects, the entries of float32 rows would be lengthened to float64.
+            values = [list(row) if isinstance(row, np.ndarray) and row.ndim else row for row in values]
+        return np.array(values, dtype=object)
+    except ValueError:
+        raise InputError("the rows have different shapes; give each as one flat list of numbers") from None
 
 
 def _column(values: Any, name: str, rows: int) -> NDArray[Any]:

@@ -100,7 +100,11 @@ def certify_json(result: "CertifyResult") -> dict[str, Any]:
 def verification_lines(result: "Verification") -> list[str]:
     if result.sample is None:
         return ["The claim is not tied to any file; add --data FILE to compare its sample with one."] * result.valid
-    given = {name: value for name, value in (result.sample.source or {}).items() if value not in (None, False, [])}
+    given = {
+        name: value
+        for name, value in (result.sample.source or {}).items()
+        if value or (name, value) == ("header", False)
+    }
     options = ", ".join(f"{name}={value!r}" for name, value in given.items()) or "none"
     tied = ["The claim's sample is the one in the data."] * result.valid
-    return [*tied, f"Recorded options: {options}.", *sample_lines(result.sample)]
+    return [*tied, f"Read with: {options}."]

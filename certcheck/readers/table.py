@@ -1,0 +1,102 @@
+"""A file's cells, whatever its format, before they become a sample."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from itertools import chain, islice
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from certcheck.problem.errors import InputError
+from certcheck.problem.matrix import TEXT
+from certcheck.problem.sample import MAX_CELLS
+
+MAX_COLUMNS = 100_000
+MISSING = frozenset({"", "?", "na", "n/a", "nan", "-nan", "null", "#n/a", "<na>"})
+_CELLS_AT_ONCE = 1 << 16
+
+# A line's number in the file, and its cells.
+Row = tuple[int, list[str]]
+
+
+@dataclass(eq=False)
+class Table:
+    # Text without surrounding blanks, or numbers.
+    columns: list[NDArray[Any]]
+    # Each row's number as the user would find it: in a text file, its line.
+    rows: NDArray[np.int64]
+    # How the file was understood, to follow "Read 100 rows of".
+    description: str
+    names: list[str] | None = None
+    notes: list[str] = field(default_factory=list)
+    # The weights' column, in a format that marks it.
+    weight: int | None = None
+
+    def title(self, column: int) -> str:
+        named = self.names and self.names[column]
+        return f"column {column + 1}" + (f" ({named!r:.60})" if named else "")
+
+    def place(self, row: int, column: int) -> str:
+        return f"row {self.rows[row]}, {self.title(column)}"
+
+    def find(self, wanted: Any, option: str) -> int:
+        """A column by its name, or else by its number from 1."""
+        text, names = str(wanted).strip(), self.names or []
+        found = [at for at, name in enumerate(names) if name == text]
+        found = found or [at for at, name in enumerate(names) if name.casefold() == text.casefold()]
+        if len(found) == 1:
+            return found[0]
+        if not found and text.isdecimal() and len(text) < 10 and 1 <= int(text) <= len(self.columns):
+            return int(text) - 1
+        problem = f"{len(found)} columns have that name" if found else "there is no such column"
+        by_name = f", or one of {listed(names, 12)}" if names and not found else ""
+        raise InputError(
+            f"{option} is {text!r:.60}, but {problem}; give a number from 1 to {len(self.columns)}{by_name}"
+        )
+
+    def keep(self, chosen: NDArray[np.bool_]) -> None:
+        self.columns, self.rows = [column[chosen] for column in self.columns], self.rows[chosen]
+
+    def missing(self, column: int) -> NDArray[np.bool_]:
+        cells = self.columns[column]
+        if cells.dtype != TEXT:
+            return np.isnan(cells) if cells.dtype.kind == "f" else np.zeros(len(cells), np.bool_)
+        # Comparisons cheaply rule out the cells that start as a number does.
+        missing: NDArray[np.bool_] = (cells < "+") | (cells >= ":") | (cells == "-nan")
+        missing[missing] = [cell.casefold() in MISSING for cell in cells[missing].tolist()]
+        return missing
+
+
+def listed(values: Sequence[Any], most: int = 6) -> str:
+    return ", ".join(f"{value!r:.60}" for value in values[:most]) + ", …" * (len(values) > most)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def require_room(rows: int, columns: int) -> None:
+    if columns > MAX_COLUMNS:
+        raise InputError(f"there are {columns:,} columns; the limit is {MAX_COLUMNS:,}, so select features")
+    if rows * columns > MAX_CELLS:
+        raise InputError(f"there are {rows:,} × {columns:,} cells; the limit is {MAX_CELLS:,}, so subsample")
+
+
+def text_columns(rows: Iterable[Row], most_rows: int, width: int) -> tuple[list[NDArray[Any]], NDArray[np.int64]]:
+    """Store rows of `width` cells compactly, a few at a time, since Python's strings take several times the room."""
+    require_room(most_rows, width)
+    cells, numbers, count = np.empty((width, most_rows), TEXT), np.empty(most_rows, np.int64), 0
+    rows = iter(rows)
+    while batch := list(islice(rows, _CELLS_AT_ONCE // width + 1)):
+        for number, row in batch:
+            if len(row) != width:
+                raise InputError(
+                    f"row {number} has {counted(len(row), 'cell')} ({listed(row, 4)}) where the table has {width}; "
+                    "complete the row or remove it"
+                )
+        flat = np.array(list(map(str.strip, chain.from_iterable(row for _, row in batch))), TEXT)
+        cells[:, count : count + len(batch)] = flat.reshape(-1, width).T
+        numbers[count : count + len(batch)] = [number for number, _ in batch]
+        count += len(batch)
+    return list(cells[:, :count]), numbers[:count]
