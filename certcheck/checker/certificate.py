@@ -2,7 +2,9 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field as default
+from dataclasses import dataclass
+from dataclasses import field as default
+from fractions import Fraction
 from typing import Any, BinaryIO
 
 import numpy as np
@@ -11,14 +13,12 @@ from certcheck.checker.proof import Proof, SharedFile
 from certcheck.checker.records import MAX_RECORD_BYTES, decode_record, encode_record, field, read_record
 from certcheck.problem.errors import InputError, ProofError
 from certcheck.problem.files import PathLike, whole_file
-from certcheck.problem.numbers import magnitude
+from certcheck.problem.numbers import magnitude, require_short, total
 from certcheck.problem.sample import MAX_CELLS, Sample
 
 FORMAT_VERSION = 1
 _MAGIC = b"certcheck certificate "
 _SAMPLE_ARRAYS = ("numerators", "labels", "weight_numerators")
-# No honest sample shrinks this much, and refusing it bounds the memory that a small file can claim.
-_MAX_CELLS_PER_BYTE = 1024
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -60,7 +60,7 @@ class Certificate:
             _require_version(stream.readline(len(_MAGIC) + 10), path)
             header, _ = decode_record(read_record(stream))
             end = os.fstat(stream.fileno()).st_size
-            samples = _read_samples(field(header, "samples", list), stream, min(MAX_CELLS, end * _MAX_CELLS_PER_BYTE))
+            samples = _read_samples(field(header, "samples", list), stream)
             proofs = [Proof(file, _skip_records(count, stream, end)) for count in field(header, "proofs", list)]
             if stream.read(1):
                 raise ProofError("the file goes on after its last record")
@@ -74,6 +74,10 @@ def _require_version(line: bytes, path: PathLike) -> None:
         raise InputError(f"{path} is not a certcheck certificate; make one with --certificate")
     if line != b"%s%d\n" % (_MAGIC, FORMAT_VERSION):
         version = line[len(_MAGIC) :].strip().decode(errors="replace")
+        if version in ("", str(FORMAT_VERSION)):
+            raise ProofError(
+                "the first line is damaged; a certificate is binary, so copy it with no change of line ends"
+            )
         raise InputError(f"{path} has format version {version!r}, which this release cannot read; upgrade certcheck")
 
 
@@ -89,10 +93,10 @@ def _sample_header(sample: Sample) -> dict[str, Any]:
     }
 
 
-def _read_samples(headers: list[Any], stream: BinaryIO, room: int) -> list[Sample]:
+def _read_samples(headers: list[Any], stream: BinaryIO) -> list[Sample]:
     shapes = [(field(header, "rows", int), field(header, "columns", int)) for header in headers]
-    if any(min(shape) < 1 for shape in shapes) or sum(rows * columns for rows, columns in shapes) > room:
-        raise ProofError("a sample is empty, or larger than this file can hold")
+    if any(min(shape) < 1 for shape in shapes) or sum(rows * columns for rows, columns in shapes) > MAX_CELLS:
+        raise ProofError(f"a sample is empty, or the samples have more than {MAX_CELLS:,} cells")
     return [_read_sample(header, *shape, stream) for header, shape in zip(headers, shapes, strict=True)]
 
 
@@ -112,6 +116,7 @@ def _read_sample(header: dict[str, Any], rows: int, columns: int, stream: Binary
     if len(classes) != 2 or not all(type(name) is str for name in classes + (features or [])):
         raise ProofError("a sample needs two class names, and names must be strings")
     try:
+        require_short(Fraction(total(weights)), "the total weight")
         return Sample.of_integers(
             numerators.reshape(-1, columns),
             field(header, "denominator", int),

@@ -1,11 +1,13 @@
 """The arithmetic half of the checker: sets of literals that cannot all hold."""
 
 from collections.abc import Sequence
-from operator import mul
+from operator import index, mul
 from typing import NamedTuple
 
 from certcheck.checker.points import Points
 from certcheck.problem.errors import ProofError
+
+MAX_CONFLICT_CELLS = 1 << 24
 
 
 class Conflict(NamedTuple):
@@ -24,24 +26,34 @@ class _Sum(NamedTuple):
 
 
 def check_conflict(points: Points, conflict: Conflict) -> None:
-    literals, multipliers, refuted = conflict
+    try:
+        # As Python integers, because NumPy's wrap around and floats round.
+        literals, multipliers = list(map(index, conflict.literals)), list(map(index, conflict.multipliers))
+        refuted = index(conflict.refuted)
+    except TypeError:
+        raise ProofError("a conflict must be made of integers") from None
+    require_size(points, len(literals))
     if len(literals) != len(multipliers) or not 0 <= refuted < len(literals):
-        raise ProofError(f"a conflict needs literals, and one multiplier for each: {_shown(conflict)}")
+        raise ProofError("a conflict needs literals, one multiplier for each, and fewer refuted ones than it has")
     if min(literals) < 0 or max(literals) >= 2 * len(points):
-        raise ProofError(f"a conflict names a literal that does not exist: {_shown(conflict)}")
+        raise ProofError("a conflict names a literal that does not exist")
     if min(multipliers) < 1:
-        raise ProofError(f"a conflict has a multiplier that is not positive: {_shown(conflict)}")
+        raise ProofError(f"a conflict has a multiplier that is not positive: literals {literals[:20]}")
     if refuted:
         pin = _add_up(points, literals[:-refuted], multipliers[:-refuted])
         holds = _pin_rule(points, pin, _add_up(points, literals[-refuted:], multipliers[-refuted:]))
     else:
         holds = _holder_rule(points, _add_up(points, literals, multipliers))
     if not holds:
-        raise ProofError(f"the multipliers do not show a conflict: {_shown(conflict)}")
+        raise ProofError(f"the multipliers do not show a conflict: literals {literals[:20]}")
 
 
-def _add_up(points: Points, literals: Sequence[int], multipliers: Sequence[int]) -> _Sum:
-    chosen = list(literals)
+def require_size(points: Points, size: int) -> None:
+    if size * len(points.literals) > MAX_CONFLICT_CELLS:
+        raise ProofError(f"the {size:,} literals of one conflict have more than {MAX_CONFLICT_CELLS:,} coefficients")
+
+
+def _add_up(points: Points, chosen: list[int], multipliers: list[int]) -> _Sum:
     *sums, R = (sum(map(mul, multipliers, row)) for row in points.literals[:, chosen].tolist())
     if any(sums[points.bounded :]):
         raise ProofError(f"the intercept or a free weight does not cancel in the sum of literals {chosen[:20]}")
@@ -60,7 +72,3 @@ def _pin_rule(points: Points, pin: _Sum, refuted: _Sum) -> bool:
         return False
     slack = sum(map(mul, pin.v, refuted.v)) - pin.R * refuted.R
     return slack < 0 or (slack == 0 and refuted.strict)
-
-
-def _shown(conflict: Conflict) -> str:
-    return f"literals {list(conflict.literals[:20])}"

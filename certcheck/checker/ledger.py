@@ -45,9 +45,12 @@ class Ledger:
 
     def enter(self, receipt: Receipt) -> None:
         roots = Counter(receipt.roots)
-        if not roots <= self.open:
+        if any(self.open[root] < count for root, count in roots.items()):
             raise ProofError("a subproof starts from a node that is not open")
-        self.open -= roots
+        for root, count in roots.items():
+            self.open[root] -= count
+            if not self.open[root]:
+                del self.open[root]
         self.open.update(receipt.opens)
         if len(self.open) * self._width > MAX_OPEN_BYTES:
             raise ProofError(f"the open nodes take more than {MAX_OPEN_BYTES:,} bytes")
@@ -56,7 +59,7 @@ class Ledger:
     def proved(self) -> int:
         if self.open or self.bound is None:
             raise ProofError(f"the proof leaves {self.open.total():,} of its nodes open")
-        return self.bound
+        return max(0, self.bound)
 
 
 def proved_lower_bound(points: Points, records: Iterable[bytes], jobs: int = 1) -> Fraction:

@@ -32,10 +32,15 @@ def encode_record(fields: Mapping[str, Any], arrays: Mapping[str, Integers] | No
     layout = [[name, widths[name], values.size] for name, values in arrays.items()]
     header = json.dumps({**fields, "arrays": layout}, separators=(",", ":")).encode()
     body = b"".join([header, b"\n", *(_byte_planes(values.ravel(), widths[name]) for name, values in arrays.items())])
-    if len(header) > MAX_JSON_BYTES or len(body) > MAX_RECORD_BYTES:
-        raise InputError(f"a record of {len(body):,} bytes is too large for a certificate; use a smaller instance")
     packer = zlib.compressobj(1, strategy=zlib.Z_RLE if arrays else zlib.Z_DEFAULT_STRATEGY)
     packed = packer.compress(body) + packer.flush()
+    if (
+        len(header) > MAX_JSON_BYTES
+        or max(len(body), len(packed)) > MAX_RECORD_BYTES
+        or sum(values.size for values in arrays.values()) > MAX_RECORD_INTEGERS
+        or max(widths.values(), default=1) > MAX_INTEGER_BYTES
+    ):
+        raise InputError(f"a record of {len(body):,} bytes is too large for a certificate; use a smaller instance")
     return len(packed).to_bytes(4, "little") + packed
 
 
@@ -58,7 +63,9 @@ def decode_record(record: bytes) -> tuple[dict[str, Any], dict[str, Integers]]:
         if len(body) > MAX_RECORD_BYTES or not unpacker.eof or unpacker.unused_data:
             raise ProofError(f"a record is damaged or unpacks to more than {MAX_RECORD_BYTES:,} bytes")
         end = body.index(b"\n", 0, MAX_JSON_BYTES + 1)
-        fields = json.loads(body[:end].decode(), parse_float=_no_float, parse_constant=_no_float)
+        fields = json.loads(
+            body[:end].decode(), parse_float=_no_float, parse_constant=_no_float, object_pairs_hook=_object
+        )
     except (zlib.error, ValueError, RecursionError) as error:
         raise ProofError(f"a record is damaged, too long or too deeply nested: {error}") from error
     arrays, offset, room = {}, end + 1, MAX_RECORD_INTEGERS
@@ -66,6 +73,8 @@ def decode_record(record: bytes) -> tuple[dict[str, Any], dict[str, Integers]]:
         if type(entry) is not list or [type(item) for item in entry] != [str, int, int]:
             raise ProofError("an array must be listed by name, width and length")
         name, width, count = entry
+        if name in arrays:
+            raise ProofError(f"the array {name!r:.40} is listed twice")
         room -= count
         if not 1 <= width <= MAX_INTEGER_BYTES or count < 0 or room < 0 or offset + width * count > len(body):
             raise ProofError(f"the array {name!r:.40} is too large or does not fit its record")
@@ -75,6 +84,13 @@ def decode_record(record: bytes) -> tuple[dict[str, Any], dict[str, Integers]]:
         raise ProofError("a record has bytes after its last array")
     del fields["arrays"]
     return fields, arrays
+
+
+def _object(members: list[tuple[str, Any]]) -> dict[str, Any]:
+    """JSON parsers differ on a repeated name, so that two checkers could read two claims."""
+    if len(document := dict(members)) < len(members):
+        raise ProofError("a JSON object gives one name twice")
+    return document
 
 
 def _no_float(text: str) -> None:

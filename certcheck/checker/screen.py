@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from certcheck.checker.conflicts import Conflict, check_conflict
+from certcheck.checker.conflicts import Conflict, check_conflict, require_size
 from certcheck.checker.points import Points
 from certcheck.problem.errors import ProofError
 from certcheck.problem.numbers import Integers, magnitude
@@ -32,9 +32,10 @@ class Screen:
         sums = np.einsum("cl,clj->jc", multipliers, self.rows.take(literals, axis=0))
         # Rounding down lowers R, which is safe, and moves each entry of v by less than Σλ.
         sizes = np.abs(sums[: points.bounded]) + (multipliers.sum(axis=1) if self.shift else 0)
-        R, largest = sums[-1], sizes.max(axis=0, initial=0)
         sound = (multipliers.max(axis=1) < self.capacity // literals.shape[1]) & self.usable
         sound &= ~sums[points.bounded : -1].any(axis=0)
+        sizes *= sound
+        R, largest = sums[-1], sizes.max(axis=0, initial=0)
         within = largest < R
         if points.norm.p is not None:
             within &= _power_sum_is_small(sizes, R, points.norm.p.numerator, points.norm.p.denominator)
@@ -84,6 +85,7 @@ class ConflictChecker:
             raise ProofError("a conflict is empty or has a multiplier that is not positive")
         if literals.min() < 0 or literals.max() >= 2 * len(self.points):
             raise ProofError("a conflict names a literal that does not exist")
+        require_size(self.points, int(sizes.max()))
         starts, by_size = np.cumsum(sizes) - sizes, np.argsort(sizes, kind="stable")
         batch = max(1, _CELLS_AT_ONCE // (int(sizes.max()) * len(self.points.literals)))
         for first in range(0, len(sizes), batch):

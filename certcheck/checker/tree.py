@@ -52,7 +52,8 @@ class _Batch:
 class _Steps:
     def __init__(self, points: Points, proof: Subproof) -> None:
         self.proof, self.width = proof, len(points)
-        long = [conflict.literals for conflict in proof.long_conflicts]
+        # The pin rule may need a literal in both of its sums, and the tree sees it once.
+        long = [dict.fromkeys(conflict.literals) for conflict in proof.long_conflicts]
         self.sizes = np.concatenate([proof.sizes, np.array([len(literals) for literals in long], np.int64)])
         self.literals = np.concatenate([proof.literals, np.array(list(chain.from_iterable(long)), np.int64)])
         if proof.uses.max(initial=-1) >= len(self.sizes) or proof.assumes.max(initial=0) >= 2 * len(points):

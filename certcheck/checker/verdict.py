@@ -30,7 +30,9 @@ class Promise:
     as_given: bool
 
     @classmethod
-    def of(cls, problem: MarginProblem, model: Halfspace, nu: Any, delta: Any, epsilon: Any, as_given: bool) -> "Promise":
+    def of(
+        cls, problem: MarginProblem, model: Halfspace, nu: Any, delta: Any, epsilon: Any, as_given: bool
+    ) -> "Promise":
         if model.intercept and not problem.intercept:
             raise InputError(
                 f"the model has the intercept {plain(model.intercept):.40}, but the class is halfspaces through the "
@@ -77,9 +79,10 @@ class Promise:
         allowance = f"{plain(1 + self.delta)}·OPT" + (f" + {plain(self.epsilon)}·total" if self.epsilon else "")
         relation = {"pass": "at most", "fail": "more than", "undecided": "not shown to be at most or above"}[verdict]
         reason = "and lies outside the unit ball" if self.outside_ball else f"which is {relation} {allowance}"
+        margin = plain((1 - self.nu) * self.problem.gamma)
         return (
-            f"{verdict.upper()}: {judged} has error {self.error} at margin {plain((1 - self.nu) * self.problem.gamma)}, "
-            f"{reason}. {bounds.describe()} for {self.problem.describe()}."
+            f"{verdict.upper()}: {judged} has error {self.error} at margin {margin}, {reason}. "
+            f"{bounds.describe()} for {self.problem.describe()}."
         )
 
 

@@ -1,7 +1,7 @@
 """A linear classifier in exact numbers."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
@@ -36,9 +36,13 @@ class Halfspace:
         classes: Sequence[Any] | None = None,
         ties: int = 1,
     ) -> None:
+        if isinstance(weights, str | bytes | Mapping | set) or not np.iterable(weights):
+            raise InputError(f"the model's weights are {weights!r:.60}; give a list with one number for each feature")
         exact_weights = tuple(exact(weight, f"weight {at} of the model") for at, weight in enumerate(weights, 1))
         if features is not None and len(features) != len(exact_weights):
-            raise InputError(f"the model has {len(exact_weights)} weights and {len(features)} features; make them agree")
+            raise InputError(
+                f"the model has {len(exact_weights)} weights and {len(features)} features; make them agree"
+            )
         if classes is not None and len(classes) != 2:
             raise InputError(f"the model has {len(classes)} classes; give two, the negative one first")
         if ties not in (1, -1):

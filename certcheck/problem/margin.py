@@ -1,6 +1,6 @@
 """The question that OPT answers: a sample, a margin, a norm and a class of halfspaces."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
@@ -90,8 +90,10 @@ def _budget(given: Any, sample: Sample) -> tuple[Fraction, ...] | None:
         given = {name.strip(): value for name, _, value in parts}
     if isinstance(given, Mapping) or hasattr(given, "items"):
         by_position = {_feature_position(name, names): value for name, value in given.items()}
+        if len(by_position) < len(given):
+            raise InputError("the budget gives one feature twice, by name and by number; give each once")
         given = [by_position.get(position, 1) for position in range(len(names))]
-    if not hasattr(given, "__len__") or len(given) != len(names):
+    if not isinstance(given, Sequence | np.ndarray) or np.shape(np.array(given, object)) != (len(names),):
         raise InputError(f"budget needs {len(names)} values, one for each feature; or name them, like {names[0]}=2")
     budget = tuple(non_negative(value, f"the budget of {name}") for name, value in zip(names, given, strict=True))
     return None if all(share == 1 for share in budget) else budget

@@ -56,11 +56,16 @@ class Norm:
 
     def floor(self, vector: Sequence[int]) -> int:
         """⌊‖vector‖⌋."""
-        low, high = max(map(abs, vector), default=0), sum(map(abs, vector))
-        if self.p is None:
-            return low
+        largest = max(map(abs, vector), default=0)
+        if self.p is None or not largest:
+            return largest
         if self.p.denominator == 1:
             return integer_root(sum(abs(entry) ** self.p.numerator for entry in vector), self.p.numerator)
+        # An enclosure that is about 1 wide leaves the bisection little to do.
+        ratios, bits = [Fraction(abs(entry), largest) for entry in vector], largest.bit_length() + 32
+        low, high = (
+            largest * _power(_power_sum(ratios, self.p, bits, up), 1 / self.p, bits, up) >> bits for up in (False, True)
+        )
         while low < high:
             middle = (low + high + 1) // 2
             low, high = (middle, high) if self.compare(vector, middle) >= 0 else (low, middle - 1)
@@ -86,11 +91,35 @@ def _compare_radicals(ratios: list[Fraction], p: Fraction) -> int:
     if all(root**degree == ratio for root, ratio in zip(roots, ratios, strict=True)):
         return _sign(sum(root**power for root in roots) - 1)
     # A sum of positive radicals is rational only if each is (Besicovitch), so this is no tie and the loop ends.
-    powers, bits = [ratio**power for ratio in ratios], 24
+    bits = 32
     while True:
-        low = sum(integer_root((value.numerator << bits * degree) // value.denominator, degree) for value in powers)
-        if low >= 1 << bits:
+        if _power_sum(ratios, p, bits, up=False) >= 1 << bits:
             return 1
-        if low + len(powers) <= 1 << bits:
+        if _power_sum(ratios, p, bits, up=True) <= 1 << bits:
             return -1
         bits *= 2
+
+
+def _power_sum(ratios: list[Fraction], p: Fraction, bits: int, up: bool) -> int:
+    """A bound on 2^bits · Σ ratio^p, from above or from below."""
+    return sum(_power((ratio.numerator << bits) // ratio.denominator + up, p, bits, up) for ratio in ratios if ratio)
+
+
+def _power(base: int, exponent: Fraction, bits: int, up: bool) -> int:
+    """A bound on base^exponent, in fixed point with every step rounded the same way."""
+    power = one = 1 << bits
+    whole, rest = divmod(exponent.numerator, exponent.denominator)
+    for place in reversed(range(whole.bit_length())):
+        power = (power * power >> bits) + up
+        if whole >> place & 1:
+            power = (power * base >> bits) + up
+    # The binary digits of the rest pick repeated square roots.
+    for _ in range(bits):
+        if not rest:
+            return power
+        base = math.isqrt(base << bits) + up
+        digit, rest = divmod(2 * rest, exponent.denominator)
+        if digit:
+            power = (power * base >> bits) + up
+    # The digits left out stand for a factor between 1 and the last root.
+    return (power * (max if up else min)(base, one) >> bits) + up

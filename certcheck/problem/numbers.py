@@ -20,29 +20,39 @@ Integers = NDArray[Any]
 INT64_LIMIT = 2**63
 MAX_DIGITS = 4000
 MAX_EXPONENT = 400
+_TOO_LONG = 10**MAX_DIGITS
 
-_NUMBER = re.compile(r"[-+]?(?:\d+/\d+|(?:\d+\.?\d*|\.\d+)(?:[eE](?P<exponent>[-+]?\d+))?)", re.ASCII)
+_NUMBER = re.compile(r"[-+]?(?:\d+/\d+|(?:\d+(?:\.\d*)?|\.\d+)(?:[eE](?P<exponent>[-+]?\d+))?)", re.ASCII)
 
 
 def exact(value: Any, name: str) -> Fraction:
     """The value as written: text as its digits, a float as its shortest decimal in its own type."""
     if isinstance(value, Rational):
-        return Fraction(int(value.numerator), int(value.denominator))
+        return require_short(Fraction(int(value.numerator), int(value.denominator)), name)
     if isinstance(value, np.bool_):
         return Fraction(int(value))
     text = str(value).strip() if isinstance(value, str | float | np.floating | Decimal) else ""
-    if len(text) > MAX_DIGITS:
+    if len(text) > MAX_DIGITS and max(map(len, text.lstrip("-").split("/", 1))) > MAX_DIGITS:
         raise InputError(f"{name} has {len(text):,} characters; the limit is {MAX_DIGITS:,}, so round it")
     match = _NUMBER.fullmatch(text)
     if not match:
         shown = text if isinstance(value, np.generic) else value
-        raise InputError(f"{name} is {shown!r:.60}, not a finite number; write a decimal or a fraction, like 0.1 or 3/8")
+        raise InputError(
+            f"{name} is {shown!r:.60}, not a finite number; write a decimal or a fraction, like 0.1 or 3/8"
+        )
     if abs(int(match["exponent"] or 0)) > MAX_EXPONENT:
         raise InputError(f"{name} is {text:.60}; exponents are limited to ±{MAX_EXPONENT}, so rescale it")
     try:
-        return Fraction(text)
+        return require_short(Fraction(text), name)
     except ZeroDivisionError:
         raise InputError(f"{name} is {text:.60}, a division by zero; correct it") from None
+
+
+def require_short(value: Fraction, name: str) -> Fraction:
+    """Whatever passes can be written as a fraction, and read back by `exact`."""
+    if abs(value.numerator) >= _TOO_LONG or value.denominator >= _TOO_LONG:
+        raise InputError(f"{name} has more than {MAX_DIGITS:,} digits, which is the limit; round or rescale it")
+    return value
 
 
 def non_negative(value: Any, name: str, *, at_most: int | None = None) -> Fraction:
@@ -109,7 +119,10 @@ def plain(value: Fraction) -> str:
     """The number as a decimal where one is exact, else as a fraction."""
     places = value.denominator.bit_length()
     scaled, remainder = divmod(abs(value.numerator) * 10**places, value.denominator)
-    if remainder or value.denominator == 1 or places > MAX_DIGITS // 4:
-        return str(value)
-    digits = str(scaled).rjust(places + 1, "0")
+    # Through Decimal, because str() refuses a long integer, and products of the numbers given can be long.
+    if value.denominator == 1:
+        return str(Decimal(value.numerator))
+    if remainder or places > MAX_DIGITS // 4:
+        return f"{Decimal(value.numerator)}/{Decimal(value.denominator)}"
+    digits = str(Decimal(scaled)).rjust(places + 1, "0")
     return f"{'-' * (value < 0)}{digits[:-places]}.{digits[-places:].rstrip('0')}"

@@ -1,0 +1,60 @@
+import random
+from decimal import Decimal, localcontext
+from fractions import Fraction
+
+import pytest
+
+from certcheck.problem.errors import InputError
+from certcheck.problem.norm import Norm
+
+
+@pytest.mark.parametrize(
+    ("given", "name", "dual"),
+    [("Linf", "inf", "1"), (float("inf"), "inf", "1"), (1, "1", "inf"), ("l2", "2", "2"), (1.5, "3/2", "3")],
+)
+def test_names_and_duals(given, name, dual):
+    assert (str(Norm.of(given)), str(Norm.of(given).dual)) == (name, dual)
+
+
+@pytest.mark.parametrize("given", [0, "0.5", -2, "two", None, float("nan"), "1.00001", True])
+def test_other_norms_are_refused(given):
+    with pytest.raises(InputError, match="norm is"):
+        Norm.of(given)
+
+
+@pytest.mark.parametrize(
+    ("p", "vector", "length"),
+    [
+        ("inf", [3, -4], 4),
+        (1, [3, -4], 7),
+        (2, [3, 0, -4], 5),
+        (3, [3, 4, 5], 6),
+        ("3/2", [9, -16, 25], 36),
+        ("4/3", [1] * 16, 8),
+    ],
+)
+def test_exact_ties(p, vector, length):
+    norm, scale = Norm.of(p), 10**25 + 7
+    scaled = [entry * scale for entry in vector]
+    assert [norm.compare(scaled, length * scale + step) for step in (-1, 0, 1)] == [1, 0, -1]
+    assert norm.floor(scaled) == norm.ceiling(scaled) == length * scale
+
+
+@pytest.mark.parametrize("p", ["inf", 1, 2, "3/2"])
+def test_no_length_is_negative(p):
+    norm = Norm.of(p)
+    assert [norm.compare(vector, -9) for vector in ([], [0], [1, 1])] == [1, 1, 1]
+    assert (norm.compare([0, 0], 0), norm.compare([1, 1], 0), norm.floor([0, 0]), norm.ceiling([])) == (0, 1, 0, 0)
+
+
+@pytest.mark.parametrize("p", ["2", "5", "3/2", "4/3", "2.345", "1.001", "9999/5000", "999/2"])
+def test_irrational_lengths_agree_with_long_decimals(p):
+    draw, norm = random.Random(p), Norm.of(p)
+    with localcontext(prec=100):
+        power = Decimal(Fraction(p).numerator) / Fraction(p).denominator
+        for _ in range(15):
+            size = draw.getrandbits(draw.choice([8, 40, 130])) + 50
+            vector = [size, -size - 1, *(draw.randint(-size, size) >> draw.choice([0, 30]) for _ in range(2))]
+            floor = int(sum(Decimal(abs(entry)) ** power for entry in vector) ** (1 / power))
+            assert (norm.floor(vector), norm.ceiling(vector)) == (floor, floor + 1)
+            assert (norm.compare(vector, floor), norm.compare(vector, floor + 1)) == (1, -1)
