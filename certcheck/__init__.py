@@ -30,6 +30,8 @@ _HOMES = {
     "read": "readers.data",
     "read_model": "readers.model",
     "verify": "readers.verification",
+    "as_halfspace": "readers.arguments",
+    "show": "report.contents",
     "export": "report.export",
     "cross_check": "solve.cross_check",
     "curve": "solve.curve",

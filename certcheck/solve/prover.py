@@ -1,12 +1,35 @@
 """Asking the search for bounds on OPT, and keeping what the checker accepts."""
 
+import math
+import time
 from collections.abc import Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from contextlib import ExitStack
 from fractions import Fraction
 
+import numpy as np
+
 from certcheck.checker.bounds import Bounds
+from certcheck.checker.ledger import SubproofChecker
+from certcheck.checker.points import Points
+from certcheck.checker.proof import Proof
 from certcheck.problem.halfspace import Halfspace
 from certcheck.problem.margin import MarginProblem
+from certcheck.search import runs
+from certcheck.search.geometry import Geometry
+from certcheck.search.kernels.entry import kernels
+from certcheck.search.standing import Incumbent
+from certcheck.solve.attempt import Attempt, Done, Searcher, run_task
 from certcheck.solve.effort import Effort
+from certcheck.solve.interrupts import on_interrupt
+from certcheck.solve.ladder import Ladder
+
+# Work is counted in units of roughly a nanosecond.
+_FIRST_WORK = 30_000_000
+_TASK_WORK = 200_000_000
+# A sample with more cells than this may keep one node busy for longer than Ctrl-C should wait.
+_INLINE_CELLS = 20_000
+_POLL_SECONDS = 0.1
 
 
 def prove_bounds(
@@ -21,4 +44,155 @@ def prove_bounds(
 
     `hints` are classifiers to start from, at any scale. `known` are bounds checked already for this problem.
     """
-    raise NotImplementedError
+    prover = _Prover(problem, effort, goal, known)
+    if not prover.finished and not effort.spent:
+        try:
+            # Loading or compiling the kernels is no part of the search, and so not of its time limit.
+            started = time.monotonic()
+            kernels()
+            effort.deadline += time.monotonic() - started
+            with on_interrupt(prover.interrupt), ExitStack() as resources:
+                prover.run(hints, resources)
+        except KeyboardInterrupt:
+            effort.interrupted = True
+    upper, witness = prover.incumbent.witness
+    return Bounds(prover.lower * prover.points.unit, upper, witness, prover.proof)
+
+
+class _Prover:
+    """Shares the effort between three things: the bound that was asked for, a lower rung, and a better classifier."""
+
+    def __init__(self, problem: MarginProblem, effort: Effort, goal: Fraction | None, known: Bounds | None) -> None:
+        self.effort, self.points = effort, Points.of(problem)
+        self.geometry = Geometry(problem, self.points, effort.seed)
+        self.incumbent = Incumbent(self.geometry, lambda: effort.spent)
+        self.goal = None if goal is None else math.ceil(goal / self.points.unit)
+        self.lower, self.proof = 0, Proof()
+        self.walk = np.zeros(self.geometry.stride)
+        if known is not None:
+            self.lower, self.proof = math.ceil(known.lower / self.points.unit), known.proof
+            self.incumbent.offer(known.witness)
+        self.searcher: Searcher = runs.prove
+        self.ladder = Ladder()
+        self.rung: Attempt | None = None
+        self.climbs = self.climb_work = self.ladder_work = 0
+        self.started = time.monotonic()
+
+    @property
+    def finished(self) -> bool:
+        if self.goal is None:
+            return self.lower >= self.incumbent.error
+        return not self.lower < self.goal <= self.incumbent.error
+
+    def interrupt(self) -> None:
+        self.effort.interrupted = True
+        self.incumbent.stop()
+
+    def run(self, hints: Sequence[Halfspace], resources: ExitStack) -> None:
+        effort, cells = self.effort, self.geometry.rows.size
+        self.checker, self.workers = SubproofChecker(self.points), effort.workers
+        for hint in hints:
+            self.walk = self.geometry.vector(hint)
+            self.incumbent.offer_vector(self.walk)
+        if effort.scheduler is not None:
+            from certcheck.solve.cluster import connect
+
+            self.searcher, self.workers = resources.enter_context(connect(effort, self.geometry))
+        self.checkpoint = None
+        if effort.checkpoint is not None:
+            from certcheck.solve.checkpoint import Checkpoint
+
+            self.checkpoint = resources.enter_context(Checkpoint(effort.checkpoint, self.incumbent, self.checker))
+        inline = cells <= _INLINE_CELLS and effort.scheduler is None
+        if inline:
+            self._climb(150 * cells)
+        if self.finished:
+            return
+        self.main = self._attempt(self.goal)
+        if inline and (task := self.main.next_task(1)):
+            self._enter(self.main, run_task(self.searcher, self.checker, self.main.aim, task, _FIRST_WORK, False))
+        if not self.finished:
+            with ThreadPoolExecutor(self.workers, "certcheck") as threads:
+                try:
+                    self._run_in_threads(threads)
+                finally:
+                    self.incumbent.stop()
+
+    def _attempt(self, bound: int | None) -> Attempt:
+        attempt = Attempt(self.incumbent.aim(bound))
+        if self.checkpoint:
+            self.checkpoint.resume(attempt)
+            self._take_bound(attempt)
+        return attempt
+
+    def _climb(self, budget: int) -> None:
+        self.climbs += 1
+        enough = self.lower if self.goal is None else self.goal - 1
+        self.climb_work += runs.climb(self.incumbent.aim(), self.walk, budget, self.climbs, enough)
+
+    def _enter(self, attempt: Attempt, done: Done) -> None:
+        attempt.enter(done)
+        if done.checked and attempt is not self.main:
+            self.ladder_work += done.checked[0].work
+        if done.checked and self.checkpoint:
+            self.checkpoint.record(attempt, done.checked[0].subproof)
+        self._take_bound(attempt)
+
+    def _take_bound(self, attempt: Attempt) -> None:
+        if (proved := attempt.proved) is not None and proved > self.lower:
+            self.lower, self.proof = proved, attempt.proof
+            self.ladder.record(proved, attempt.work)
+
+    def _run_in_threads(self, threads: ThreadPoolExecutor) -> None:
+        effort = self.effort
+        running: dict[Future[Done | None], Attempt | None] = {}
+        reported = time.monotonic()
+        while not self.finished and not effort.spent:
+            while len(running) < self.workers and (started := self._start(threads, list(running.values()))):
+                running[started[0]] = started[1]
+            if not running:
+                break
+            for future in wait(running, min(_POLL_SECONDS, effort.seconds_left), FIRST_COMPLETED).done:
+                attempt, done = running.pop(future), future.result()
+                if attempt and done:
+                    self._enter(attempt, done)
+            if self.checkpoint:
+                self.checkpoint.record_witness()
+            if effort.progress and time.monotonic() - reported > 2 * _POLL_SECONDS:
+                reported = time.monotonic()
+                effort.progress(self.lower * self.points.unit, self.incumbent.error * self.points.unit)
+
+    def _start(
+        self, threads: ThreadPoolExecutor, running: list[Attempt | None]
+    ) -> tuple[Future[Done | None], Attempt | None] | None:
+        main, done = self.main, self.main.work + self.ladder_work
+        if main.proved is not None or (main.failed and self.rung and self.rung.failed):
+            return None
+        # A first good classifier is worth most; later ones get a falling share of the work.
+        due = 150 * self.geometry.rows.size + int(min(done / 4, 6000 * math.sqrt(done)))
+        if None not in running and self.climb_work < due // 2 + 1:
+            return threads.submit(self._climb, min(due - self.climb_work, _TASK_WORK)), None
+        if not self.climb_work:
+            return None
+        if self.rung is None or self.rung.proved is not None:
+            bound = self.ladder.next_rung(self.lower, main.aim.bound, self._work_left())
+            self.rung = self._attempt(bound) if bound < main.aim.bound else None
+        share = self._ladder_share()
+        attempts = [self.rung, main] if self.ladder_work < share * done else [main, self.rung]
+        for attempt in filter(None, attempts):
+            if task := attempt.next_task(self.workers):
+                # Short tasks at first, so that there are soon enough open nodes for every worker.
+                budget = min(_TASK_WORK, _FIRST_WORK // 4 + attempt.work // self.workers) + 500 * self.geometry.rows.size
+                return threads.submit(run_task, self.searcher, self.checker, attempt.aim, task, budget, True), attempt
+        return None
+
+    def _work_left(self) -> float:
+        done = self.main.work + self.ladder_work + self.climb_work
+        return self.effort.seconds_left * done / max(1e-3, time.monotonic() - self.started)
+
+    def _ladder_share(self) -> float:
+        """Little while the full proof looks within reach, and most once it does not."""
+        predicted = self.ladder.predicted_work(self.main.aim.bound)
+        if self.effort.deadline < math.inf:
+            return 0.9 if predicted > 4 * (self._work_left() + self.main.work) else 0.1
+        return 0.5 if predicted > 1e13 else 0.1

@@ -1,0 +1,1 @@
+"""The compiled inner loops. They work on memory that the caller lays out, and allocate nothing."""

@@ -1,0 +1,173 @@
+"""The state that both solvers of the least-norm problem share, and the linear algebra on it."""
+
+import math
+
+from certcheck.search.kernels.blocks import Block, Floats, Ints, Room
+from certcheck.search.kernels.compiling import kernel
+from certcheck.search.kernels.lanes import (
+    LANES,
+    absolute,
+    filled,
+    lane_max,
+    larger,
+    load,
+    store,
+    tag_of,
+    tagged,
+    where_above,
+)
+from certcheck.search.kernels.space import Space, sign_of
+
+# How a solver's step ends.
+FEASIBLE, CONFLICT, STALLED, GOING = 0, 1, 2, 3
+# A slot's member is a literal, one of these, or AXIS − j for the equation u_j = 0.
+OPEN, FLAT, TANGENT, AXIS = -1, -2, -3, -4
+
+PIVOT_TOLERANCE = 1e-9
+
+
+class Basis(Block):
+    """One slot for each coordinate. Column k of `inverse` moves slot k's row by 1 and no other slot's."""
+
+    inverse: Floats
+    members: Ints
+    multipliers: Floats
+    lowest: Floats
+    highest: Floats
+    # The current least-norm point.
+    vector: Floats
+    # Simplex: the sign that each coordinate must have, 0 where it is held at 0. Projection: 1 in each open slot.
+    marks: Floats
+    # Simplex: the dual objective, which bounds the norm from below.
+    objective: float
+
+
+class Step(Block):
+    """Scratch for one step, and the conflict that it may end in."""
+
+    entering: Floats
+    # How fast each slot's multiplier falls as the entering row's rises.
+    rates: Floats
+    first: Floats
+    second: Floats
+    size: int
+    literals: Ints
+    multipliers: Floats
+
+
+def new_basis(dimension: int, stride: int) -> Basis:
+    vectors = dict.fromkeys(("members", "multipliers", "lowest", "highest", "vector", "marks"), Room(stride))
+    return Basis(inverse=Room(dimension * stride), **vectors)
+
+
+@kernel
+def reset_basis(space: Space, basis: Basis, simplex: bool) -> None:
+    """No literals, and u = 0."""
+    stride = space.stride
+    for entry in range(space.dimension * stride):
+        basis.inverse[entry] = 0.0
+    for slot in range(stride):
+        real, bounded = slot < space.dimension, slot < space.bounded
+        reach = space.costs[slot] if simplex and real else math.inf
+        basis.members[slot] = AXIS - slot if simplex else OPEN if bounded else FLAT
+        basis.lowest[slot], basis.highest[slot] = -reach, reach
+        basis.multipliers[slot] = basis.vector[slot] = 0.0
+        basis.marks[slot] = 1.0 if bounded and not simplex else 0.0
+        if real:
+            basis.inverse[slot * stride + slot] = space.inverse_costs[slot] if bounded and not simplex else 1.0
+    basis.objective = 0.0
+
+
+@kernel
+def copy_basis(space: Space, source: Basis, target: Basis) -> None:
+    for lane in range(0, space.dimension * space.stride, LANES):
+        store(target.inverse, lane, load(source.inverse, lane))
+    for lane in range(0, space.stride, LANES):
+        store(target.multipliers, lane, load(source.multipliers, lane))
+        store(target.lowest, lane, load(source.lowest, lane))
+        store(target.highest, lane, load(source.highest, lane))
+        store(target.vector, lane, load(source.vector, lane))
+        store(target.marks, lane, load(source.marks, lane))
+        for slot in range(LANES):
+            target.members[lane + slot] = source.members[lane + slot]
+    target.objective = source.objective
+
+
+@kernel
+def enter_literal(space: Space, step: Step, literal: int) -> None:
+    start, sign = (literal >> 1) * space.stride, sign_of(literal)
+    for lane in range(0, space.stride, LANES):
+        store(step.entering, lane, load(space.rows, start + lane) * sign)
+
+
+@kernel
+def combine_rows(space: Space, basis: Basis, factors: Floats, combined: Floats) -> None:
+    stride, dimension = space.stride, space.dimension
+    for lane in range(0, stride, LANES):
+        # Two sums, so that each addition need not wait for the last.
+        even, odd = filled(0.0), filled(0.0)
+        for axis in range(0, dimension - 1, 2):
+            even = even + load(basis.inverse, axis * stride + lane) * factors[axis]
+            odd = odd + load(basis.inverse, (axis + 1) * stride + lane) * factors[axis + 1]
+        if dimension & 1:
+            even = even + load(basis.inverse, (dimension - 1) * stride + lane) * factors[dimension - 1]
+        store(combined, lane, even + odd)
+
+
+@kernel
+def ratio_test(space: Space, basis: Basis, rates: Floats) -> tuple[int, float]:
+    """The slot whose multiplier first meets a bound and the step that takes it there, or −1 and infinity."""
+    best = filled(0.0)
+    for lane in range(0, space.stride, LANES):
+        rate, value = load(rates, lane), load(basis.multipliers, lane)
+        room = where_above(rate, 0.0, value - load(basis.lowest, lane), load(basis.highest, lane) - value)
+        # The small addend makes the largest pivot win among degenerate slots.
+        urgency = where_above(absolute(rate), PIVOT_TOLERANCE, absolute(rate) / (larger(room, 0.0) + 1e-30), 0.0)
+        best = larger(tagged(urgency, lane), best)
+    top = lane_max(best)
+    if top < 1e-300:
+        return -1, math.inf
+    slot = tag_of(top)
+    bound = basis.lowest[slot] if rates[slot] > 0.0 else basis.highest[slot]
+    return slot, max(0.0, (basis.multipliers[slot] - bound) / rates[slot])
+
+
+@kernel
+def shift_multipliers(space: Space, basis: Basis, rates: Floats, length: float) -> None:
+    for lane in range(0, space.stride, LANES):
+        store(basis.multipliers, lane, load(basis.multipliers, lane) - load(rates, lane) * length)
+
+
+@kernel
+def exchange(space: Space, basis: Basis, rates: Floats, slot: int, violation: float) -> None:
+    """Put the entering row in `slot`, and move u until that row holds. Spoils `rates`."""
+    stride, inverse, scale = space.stride, basis.inverse, 1.0 / rates[slot]
+    rates[slot] -= 1.0
+    for axis in range(space.dimension):
+        start = axis * stride
+        factor = inverse[start + slot] * scale
+        basis.vector[axis] += factor * violation
+        for lane in range(0, stride, LANES):
+            store(inverse, start + lane, load(inverse, start + lane) - load(rates, lane) * factor)
+
+
+@kernel
+def seat(basis: Basis, slot: int, member: int, multiplier: float, lowest: float, highest: float) -> None:
+    basis.members[slot], basis.multipliers[slot] = member, multiplier
+    basis.lowest[slot], basis.highest[slot] = lowest, highest
+
+
+@kernel
+def collect_conflict(space: Space, basis: Basis, step: Step, entering: int, multiplier: float, ray: bool) -> None:
+    """The literals with positive multipliers, the largest scaled to 1. Along a ray only the rates matter."""
+    source, sign = (step.rates, -1.0) if ray else (basis.multipliers, 1.0)
+    largest = multiplier if entering >= 0 else 0.0
+    for slot in range(space.dimension):
+        largest = max(largest, sign * source[slot] if basis.members[slot] >= 0 else 0.0)
+    step.literals[0], step.multipliers[0] = entering, multiplier / largest
+    size = 1 if entering >= 0 and multiplier > 0.0 else 0
+    for slot in range(space.dimension):
+        share = sign * source[slot] / largest
+        step.literals[size], step.multipliers[size] = basis.members[slot], share
+        size += (basis.members[slot] >= 0) & (share > 1e-10)
+    step.size = size

@@ -1,0 +1,192 @@
+"""Records of numbers and pointers that Python lays out and kernels use by name.
+
+A tuple of arrays would be copied, and every index tested for sign, at each call of a small kernel. A block is one word.
+"""
+
+import struct
+import threading
+from typing import Any, ClassVar, NamedTuple
+
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.core.typing.templates import AttributeTemplate
+from numba.extending import infer_getattr, intrinsic, lower_getattr_generic, lower_setattr_generic, models
+from numba.extending import register_model
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.int64]
+Bytes = NDArray[np.uint8]
+
+_DTYPES: dict[Any, Any] = {Floats: np.float64, Ints: np.int64, Bytes: np.uint8}
+_ELEMENTS: dict[Any, Any] = {Floats: types.float64, Ints: types.int64, Bytes: types.uint8}
+_WORD = struct.Struct("q")
+_ALIGNMENT = 64
+_KEPT_BYTES = 1 << 29
+
+
+class Room(NamedTuple):
+    """Uninitialised space for this many entries."""
+
+    entries: int
+
+
+class BlockType(types.Type):
+    def __init__(self, name: str, fields: dict[str, Any]) -> None:
+        self.fields = fields
+        super().__init__(name)
+
+
+class Block:
+    """Declare fields as annotations: int, float, Floats, Ints, Bytes or another block. Omitted numbers start at 0."""
+
+    numba_type: ClassVar[BlockType]
+    _format: ClassVar[struct.Struct]
+    _kinds: ClassVar[dict[str, Any]]
+    _places: ClassVar[dict[str, int]]
+    _memory: Bytes
+
+    def __init_subclass__(cls) -> None:
+        scalars = {int: types.int64, float: types.float64}
+        fields = {
+            name: types.CPointer(_ELEMENTS[kind]) if kind in _ELEMENTS else scalars.get(kind) or kind.numba_type
+            for name, kind in cls.__annotations__.items()
+        }
+        cls.numba_type = BlockType(cls.__name__, fields)
+        cls._kinds = dict(cls.__annotations__)
+        cls._places = {name: 8 * place for place, name in enumerate(fields)}
+        cls._format = struct.Struct("".join("d" if kind is float else "q" for kind in cls.__annotations__.values()))
+
+    def __init__(self, **values: Any) -> None:
+        self._values = values
+        self._offsets: dict[str, int] = {}
+        self._start = -1
+
+    def _plan(self, blocks: list["Block"], end: int) -> int:
+        """Give this block, its rooms and the blocks that it points to their offsets. Return the next free one."""
+        blocks.append(self)
+        self._start, end = end, end + _aligned(self._format.size)
+        for name, value in self._values.items():
+            if type(value) is Room:
+                self._offsets[name] = end
+                end += _aligned(value.entries * (1 if self._kinds[name] is Bytes else 8))
+            elif isinstance(value, Block) and value._start < 0:
+                end = value._plan(blocks, end)
+        return end
+
+    def lay_out(self) -> int:
+        """Write the block into this thread's scratch memory, ending the life of the last one. Return its address."""
+        blocks: list[Block] = []
+        memory, base = _scratch.reserve(self._plan(blocks, 0))
+        for block in blocks:
+            block._memory = memory
+            words = [block._word(name, base) for name in block._kinds]
+            block._format.pack_into(memory.data, block._start, *words)
+        return base
+
+    def _word(self, name: str, base: int) -> Any:
+        value = self._values.get(name, 0)
+        if type(value) is Room:
+            return base + self._offsets[name]
+        if type(value) is np.ndarray:
+            return value.ctypes.data
+        return base + value._start if isinstance(value, Block) else value
+
+    def number(self, name: str) -> int:
+        """A whole-number field, as the kernels have left it."""
+        return int(_WORD.unpack_from(self._memory.data, self._start + self._places[name])[0])
+
+    def set_number(self, name: str, value: int) -> None:
+        _WORD.pack_into(self._memory.data, self._start + self._places[name], value)
+
+    def given(self, name: str) -> Any:
+        """The value that the block was made with."""
+        return self._values[name]
+
+    def view(self, name: str, entries: int) -> NDArray[Any]:
+        """The start of a room."""
+        return np.frombuffer(self._memory, _DTYPES[self._kinds[name]], entries, self._offsets[name])
+
+
+def _aligned(size: int) -> int:
+    return -(-size // _ALIGNMENT) * _ALIGNMENT
+
+
+class _Scratch(threading.local):
+    """Reused between searches, because fresh pages cost a small problem more than its search does."""
+
+    memory = np.empty(0, np.uint8)
+    base = 0
+
+    def reserve(self, size: int) -> tuple[Bytes, int]:
+        if size <= len(self.memory):
+            return self.memory, self.base
+        memory = np.empty(size + _ALIGNMENT, np.uint8)
+        memory = memory[-memory.ctypes.data % _ALIGNMENT :]
+        if size <= _KEPT_BYTES:
+            self.memory, self.base = memory, memory.ctypes.data
+        return memory, memory.ctypes.data
+
+
+_scratch = _Scratch()
+register_model(BlockType)(models.OpaqueModel)
+
+
+@infer_getattr
+class _FieldTypes(AttributeTemplate):
+    key = BlockType
+
+    def generic_resolve(self, block: BlockType, name: str) -> Any:
+        return block.fields.get(name)
+
+
+def _field_pointer(context: Any, builder: Any, block: BlockType, value: Any, name: str) -> Any:
+    address = builder.gep(value, [ir.IntType(64)(8 * list(block.fields).index(name))])
+    return builder.bitcast(address, context.get_value_type(block.fields[name]).as_pointer())
+
+
+@lower_getattr_generic(BlockType)
+def _get_field(context: Any, builder: Any, block: BlockType, value: Any, name: str) -> Any:
+    loaded = builder.load(_field_pointer(context, builder, block, value, name))
+    if not isinstance(block.fields[name], types.Number):
+        # Pointers never change, and saying so lets loops keep them in registers.
+        loaded.set_metadata("invariant.load", builder.module.add_metadata([]))
+    return loaded
+
+
+@lower_setattr_generic(BlockType)
+def _set_field(context: Any, builder: Any, signature: Any, arguments: Any, name: str) -> None:
+    block, given = signature.args
+    value = context.cast(builder, arguments[1], given, block.fields[name])
+    builder.store(value, _field_pointer(context, builder, block, arguments[0], name))
+
+
+def block_at(kind: type[Block]) -> Any:
+    """A kernel that takes an address and gives the block there."""
+
+    @intrinsic
+    def convert(_typing: Any, address: Any) -> Any:
+        def emit(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+            return builder.inttoptr(arguments[0], context.get_value_type(kind.numba_type))
+
+        return kind.numba_type(types.int64), emit
+
+    return convert
+
+
+@intrinsic
+def call_python(_typing: Any, address: Any, argument: Any) -> Any:
+    """Call a ctypes callback that takes and gives one integer."""
+
+    def emit(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        word = ir.IntType(64)
+        return builder.call(builder.inttoptr(arguments[0], ir.FunctionType(word, [word]).as_pointer()), arguments[1:])
+
+    return types.int64(types.int64, types.int64), emit
+
+
+@intrinsic
+def shifted(_typing: Any, pointer: Any, offset: Any) -> Any:
+    """What NumPy writes as pointer[offset:]."""
+    return pointer(pointer, types.int64), lambda _c, builder, _s, arguments: builder.gep(arguments[0], arguments[1:])

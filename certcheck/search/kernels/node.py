@@ -1,0 +1,148 @@
+"""One node of the search: what it assumes, and the conflicts that it inherits or finds."""
+
+from certcheck.checker.subproof import CLOSE, FORCE, FREE, WRONG
+from certcheck.search.kernels.blocks import Block, Bytes, Floats, Ints, call_python, shifted
+from certcheck.search.kernels.compiling import kernel
+from certcheck.search.kernels.insertion import INCUMBENT, TARGET
+from certcheck.search.kernels.pool import NOT_WRITTEN, Pool, Store, start_pressures
+from certcheck.search.kernels.slack import CLEAR, conflict_slack
+from certcheck.search.kernels.space import weigh_errors
+from certcheck.search.kernels.table import Solver
+from certcheck.search.kernels.writer import Writer, begin_step, write_assumption, write_use
+
+# Set in a point's state when its literal follows from the others, and so need not be priced.
+IMPLIED = 4
+# What a kernel may ask of exact arithmetic: multipliers for the conflict in `step`; a witness near `offered`;
+# or whether all free points can be right. An answer k ≥ 0 means that the k-th exact conflict is now in `step`.
+SETTLE, OFFER, DECIDE = 0, 1, 2
+NO_CONFLICT, NODE_CLOSES = -1, -2
+
+
+class Node(Block):
+    solver: Solver
+    store: Store
+    pool: Pool
+    writer: Writer
+    signals: Ints
+    callback: int
+    # Floating point is trusted with no conflict at all.
+    exact_only: int
+    states: Bytes
+    wrong_weight: int
+    # The points in the order in which they were assumed.
+    trail_length: int
+    trail: Ints
+    # Each free point's place in the table of candidates.
+    places: Ints
+    offered: Floats
+    # The last step is a Force, which more literals may join.
+    forcing: int
+    # Sums of violations over the node's conflicts, for branching.
+    first_vector: Floats
+    last_vector: Floats
+    scores: Floats
+
+
+@kernel
+def assume(node: Node, point: int, state: int) -> None:
+    node.states[point] = state
+    node.trail[node.trail_length] = point
+    node.trail_length += 1
+    if state & WRONG:
+        node.wrong_weight += node.solver.space.weights[point]
+
+
+@kernel
+def keep_conflict(node: Node, number: int) -> int:
+    """Copy the solver's conflict into the store."""
+    store, step = node.store, node.solver.step
+    conflict = store.count
+    for entry in range(step.size):
+        store.literals[conflict * store.width + entry] = step.literals[entry]
+        store.multipliers[conflict * store.width + entry] = step.multipliers[entry]
+    store.sizes[conflict], store.numbers[conflict], store.count = step.size, number, conflict + 1
+    return conflict
+
+
+@kernel
+def confirm_conflict(node: Node) -> int:
+    """Store the solver's conflict if it is clear, or if exact arithmetic bears it out. Else give −1."""
+    space, step = node.solver.space, node.solver.step
+    if step.size == 0:
+        return -1
+    if not node.exact_only and conflict_slack(space, step.literals, step.multipliers, step.size, step.first) > CLEAR:
+        return keep_conflict(node, NOT_WRITTEN)
+    return ask_exactly(node, SETTLE)
+
+
+@kernel
+def ask_exactly(node: Node, question: int) -> int:
+    """The stored conflict, NO_CONFLICT or NODE_CLOSES."""
+    node.solver.space.work += 50_000
+    answer = call_python(node.callback, question)
+    return keep_conflict(node, -2 - answer) if answer >= 0 else answer
+
+
+@kernel
+def offer_vector(node: Node) -> None:
+    if weigh_errors(node.solver.space, node.solver.basis.vector, node.offered) < node.signals[INCUMBENT]:
+        call_python(node.callback, OFFER)
+
+
+@kernel
+def enlist(node: Node, conflict: int, share: float) -> bool:
+    """Add a stored conflict to the pool, unless it is dead or forces a point. True if it closes the node."""
+    pool, store, states = node.pool, node.store, node.states
+    literals, start = shifted(store.literals, conflict * store.width), pool.starts[pool.count]
+    end, dead = start, False
+    for entry in range(store.sizes[conflict]):
+        literal = literals[entry]
+        state = states[literal >> 1] & ~IMPLIED
+        pool.members[end] = literal >> 1
+        end += state == FREE
+        dead |= (state == WRONG) != (literal & 1)
+    if dead:
+        return False
+    space, writer = node.solver.space, node.writer
+    if end == start:
+        begin_step(writer, CLOSE)
+        write_use(space, writer, store, conflict, node.signals[TARGET])
+        return True
+    if end == start + 1:
+        point = pool.members[start]
+        if not node.forcing:
+            begin_step(writer, FORCE)
+            node.forcing = 1
+        write_assumption(writer, 2 * point + 1)
+        write_use(space, writer, store, conflict, 0)
+        assume(node, point, WRONG | IMPLIED)
+        return False
+    stiffness = 0.0
+    for entry in range(start, end):
+        stiffness += pool.stiffness[pool.members[entry]]
+    pool.conflicts[pool.count], pool.shares[pool.count] = conflict, share
+    pool.steps[pool.count] = space.tune[3] / stiffness
+    pool.count += 1
+    pool.starts[pool.count] = end
+    return False
+
+
+@kernel
+def refresh_pool(node: Node) -> bool:
+    """Bring the pool up to date with the node's assumptions. True if that closes the node."""
+    pool, space = node.pool, node.solver.space
+    assumed = -1
+    while assumed != node.trail_length:
+        assumed, count = node.trail_length, pool.count
+        pool.count = pool.starts[0] = 0
+        space.work += 2 * count * node.store.width
+        for index in range(count):
+            if enlist(node, pool.conflicts[index], pool.shares[index]):
+                return True
+    kept = 0
+    for index in range(pool.free_count):
+        pool.free[kept] = pool.free[index]
+        kept += node.states[pool.free[index]] == FREE
+    pool.free_count = kept
+    start_pressures(space, pool)
+    return False

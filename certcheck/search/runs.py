@@ -1,0 +1,130 @@
+"""One run of the kernels: a stretch of local search, or of branch and bound."""
+
+from dataclasses import dataclass
+from itertools import chain
+
+import numpy as np
+
+from certcheck.checker.conflicts import Conflict
+from certcheck.checker.subproof import FREE, RIGHT, Subproof
+from certcheck.search.geometry import Vector
+from certcheck.search.kernels.blocks import Bytes, Ints, Room
+from certcheck.search.kernels.entry import kernels
+from certcheck.search.kernels.insertion import INCUMBENT, Climb
+from certcheck.search.kernels.node import IMPLIED, Node
+from certcheck.search.kernels.tree import Tree
+from certcheck.search.kernels.writer import Writer
+from certcheck.search.layout import new_pool, new_solver, new_writer
+from certcheck.search.referee import CALLBACK, Referee
+from certcheck.search.standing import Aim
+
+# The states of a subproof's roots, or of the nodes that it leaves open, take at most this many bytes.
+MAX_NODE_BYTES = 1 << 23
+
+
+@dataclass(frozen=True)
+class Part:
+    subproof: Subproof
+    # The nodes left open, one to a row, with the search's own marks on them.
+    opens: Bytes
+    work: int
+
+
+def climb(aim: Aim, start: Vector, budget: int, seed: int, enough: int = 0) -> int:
+    """Look for a better incumbent, moving `start` along. Return the work done."""
+    geometry, solver = aim.incumbent.geometry, new_solver(aim, budget, seed)
+    vector, each_point = Room(geometry.stride), Room(len(geometry.points))
+    state = Climb(
+        solver=solver,
+        signals=aim.signals,
+        current=start,
+        enough=aim.in_shares(enough + 1) - 1,
+        **dict.fromkeys(("best", "scaled"), vector),
+        **dict.fromkeys(("keys", "ranking", "spare_ranking"), each_point),
+    )
+    kernels()(state.lay_out(), 0)
+    if state.number("best_error") < aim.signals[INCUMBENT]:
+        aim.incumbent.offer_vector(state.view("best", geometry.stride))
+    return solver.given("space").number("work")
+
+
+def prove(aim: Aim, roots: Bytes, budget: int, seed: int, exact_only: bool = False) -> Part:
+    """Work on the nodes `roots`, from the last to the first, until they are closed or the budget is spent."""
+    geometry, solver = aim.incumbent.geometry, new_solver(aim, budget, seed)
+    count, roots = len(geometry.points), np.ascontiguousarray(roots)
+    pool, store = new_pool(count, geometry.dimension)
+    writer = new_writer(count, geometry.dimension, geometry.stride, pool, store)
+    node = Node(
+        solver=solver,
+        store=store,
+        pool=pool,
+        writer=writer,
+        signals=aim.signals,
+        callback=CALLBACK,
+        exact_only=exact_only or geometry.needs_exact_multipliers,
+        **dict.fromkeys(("states", "trail", "places", "scores"), Room(count)),
+        **dict.fromkeys(("offered", "first_vector", "last_vector"), Room(geometry.stride)),
+    )
+    depth, kept = max(4, min(count, MAX_NODE_BYTES // count)), 4 * store.given("capacity")
+    tree = Tree(
+        node=node,
+        root_count=len(roots),
+        roots=roots,
+        max_depth=depth,
+        **dict.fromkeys(("split_points", "trail_lengths", "store_counts", "kept_starts"), Room(depth + 1)),
+        kept_capacity=kept,
+        **dict.fromkeys(("kept_conflicts", "kept_shares"), Room(kept)),
+        kept_prices=Room(depth * count),
+    )
+    referee = Referee(aim, node, solver.given("step"))
+    kernels()(0, tree.lay_out())
+    referee.finish()
+    subproof = _subproof(aim, roots, writer, referee.conflicts)
+    return Part(subproof, _open_nodes(tree, node, roots), solver.given("space").number("work"))
+
+
+def _subproof(aim: Aim, roots: Bytes, writer: Writer, settled: list[Conflict]) -> Subproof:
+    lists = {
+        "step_count": ("kinds", "assume_counts", "use_counts"),
+        "assume_count": ("assumes",),
+        "use_count": ("uses", "shares"),
+        "conflict_count": ("sizes",),
+        "entry_count": ("literals", "multipliers"),
+    }
+    arrays = {name: writer.view(name, writer.number(length)).copy() for length in lists for name in lists[length]}
+    long = _number_settled(arrays, settled) if settled else ()
+    states = (roots & ~np.uint8(IMPLIED)).ravel().astype(np.int64)
+    return Subproof(aim.bound, aim.share_unit, states, **arrays, long_conflicts=long)
+
+
+def _number_settled(arrays: dict[str, Ints], settled: list[Conflict]) -> tuple[Conflict, ...]:
+    """Append the exactly settled conflicts that the steps use, and return those that do not fit the arrays."""
+    uses = arrays["uses"]
+    used = np.unique(-2 - uses[uses < 0]).tolist()
+    fits = {index: not settled[index].refuted and max(settled[index].multipliers) < 2**62 for index in used}
+    short, long = [index for index in used if fits[index]], [index for index in used if not fits[index]]
+    numbers = np.zeros(len(settled), np.int64)
+    numbers[short + long] = np.arange(len(used)) + len(arrays["sizes"])
+    uses[uses < 0] = numbers[-2 - uses[uses < 0]]
+    added = {
+        "sizes": [len(settled[index].literals) for index in short],
+        "literals": list(chain.from_iterable(settled[index].literals for index in short)),
+        "multipliers": list(chain.from_iterable(settled[index].multipliers for index in short)),
+    }
+    for name, values in added.items():
+        arrays[name] = np.concatenate([arrays[name], np.array(values, np.int64)])
+    return tuple(settled[index] for index in long)
+
+
+def _open_nodes(tree: Tree, node: Node, roots: Bytes) -> Bytes:
+    """The untouched roots, the second child of each split on the path, and the node at which the search stopped."""
+    if not tree.number("unfinished"):
+        return roots[:0]
+    depth, states = tree.number("depth"), node.view("states", roots.shape[1])
+    trail = node.view("trail", node.number("trail_length"))
+    path = np.tile(states, (depth + 1, 1))
+    frames = zip(tree.view("trail_lengths", depth), tree.view("split_points", depth), strict=True)
+    for level, (length, point) in enumerate(frames):
+        path[level, trail[length:]] = FREE
+        path[level, point] = RIGHT
+    return np.concatenate([roots[: tree.number("root_count")], path])

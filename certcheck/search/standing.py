@@ -1,0 +1,127 @@
+"""The best classifier so far, and the bound that a group of running kernels is out to prove."""
+
+import threading
+import weakref
+from collections.abc import Callable
+from fractions import Fraction
+
+import numpy as np
+
+from certcheck.checker.bounds import witness_error
+from certcheck.problem.errors import ProofError
+from certcheck.problem.halfspace import Halfspace
+from certcheck.problem.numbers import total
+from certcheck.search.geometry import Geometry, Vector
+from certcheck.search.kernels.insertion import INCUMBENT, STOP, TARGET
+from certcheck.search.kernels.space import TOLERANCE
+
+# Shares are this fine, as a part of the lightest point. Finer ones lengthen certificates and prove little more.
+_SHARES_PER_POINT = 120
+_SHARE_BITS = 50
+
+
+class Incumbent:
+    """Holds only classifiers whose error the checker has counted. Errors are in the units of `Points.weights`."""
+
+    def __init__(self, geometry: Geometry, stopped: Callable[[], bool]) -> None:
+        self.geometry, self.stopped = geometry, stopped
+        self.best: tuple[int, Halfspace] | None = None
+        self.aims: weakref.WeakSet[Aim] = weakref.WeakSet()
+        self._lock = threading.Lock()
+        self._tried: set[bytes] = set()
+        weights, negative = geometry.points.weights, geometry.points.strict[::2]
+        self._constant_errors = total(weights[negative]), total(weights[~negative])
+        self._whole = sum(self._constant_errors)
+        self.error = min(self._constant_errors) if geometry.problem.intercept else self._whole
+
+    @property
+    def witness(self) -> tuple[Fraction, Halfspace]:
+        """The best classifier and its error, in the sample's weights."""
+        if self.best is None:
+            coordinates = [Fraction(0)] * self.geometry.dimension
+            if self.geometry.problem.intercept:
+                sign = 1 if self._constant_errors[0] <= self._constant_errors[1] else -1
+                coordinates[-1] = Fraction(sign * 2 * (self.geometry.margin or 1))
+            constant = self.geometry.halfspace(coordinates)
+            return witness_error(self.geometry.problem, constant), constant
+        return self.best[0] * self.geometry.points.unit, self.best[1]
+
+    def offer(self, witness: Halfspace) -> int:
+        """Count the error, and keep the classifier if that is the least so far."""
+        try:
+            error = int(witness_error(self.geometry.problem, witness) / self.geometry.points.unit)
+        except ProofError:
+            return self._whole + 1
+        with self._lock:
+            if error < self.error:
+                self.error, self.best = error, (error, witness)
+                for aim in self.aims:
+                    aim.publish()
+        return error
+
+    def offer_vector(self, vector: Vector) -> None:
+        """Find an exact classifier that is right wherever the vector seems to be."""
+        geometry = self.geometry
+        sides = geometry.sides[::2]
+        slacks = geometry.rows @ vector - (sides if geometry.margin else 0)
+        right = slacks >= (-2 * TOLERANCE if geometry.margin else np.where(sides > 0, 2 * TOLERANCE, -2 * TOLERANCE))
+        hoped = total(geometry.points.weights[~right])
+        if hoped >= self.error or not right.any() or not np.isfinite(vector).all() or right.tobytes() in self._tried:
+            return
+        self._tried.add(right.tobytes())
+        least = float(slacks[right].min())
+        if self.offer(geometry.rounded(vector, min(max(least / 2, 1e-13), 0.01))) <= hoped:
+            return
+        if self.offer(geometry.simplest(vector)) <= hoped:
+            return
+        from certcheck.search.exact import decide
+
+        chosen = np.flatnonzero(right)
+        found = decide(geometry.points, (2 * chosen[slacks[chosen].argsort()]).tolist(), self.stopped)
+        if isinstance(found, list):
+            self.offer(geometry.halfspace(found))
+
+    def stop(self) -> None:
+        with self._lock:
+            for aim in self.aims:
+                aim.signals[STOP] = 1
+
+    def aim(self, bound: int | None = None) -> "Aim":
+        with self._lock:
+            aim = Aim(self, self.error if bound is None else bound)
+            self.aims.add(aim)
+        return aim
+
+
+class Aim:
+    """A bound to prove, which only ever falls, and the weights and signals that its kernels share."""
+
+    def __init__(self, incumbent: Incumbent, bound: int) -> None:
+        self.incumbent, self._bound = incumbent, bound
+        # A point that outweighs the incumbent is as good as hard, however heavy it is.
+        weights = incumbent.geometry.points.weights
+        weights = np.minimum(weights, incumbent.error + 1) if int(weights.max()) > incumbent.error else weights
+        lightest = int(weights.min()) or int(weights.max()) or 1
+        self._resolution = 1 if lightest >= _SHARES_PER_POINT else -(-_SHARES_PER_POINT // lightest)
+        self._shift = max(0, (total(weights) * self._resolution).bit_length() - _SHARE_BITS)
+        wide = weights.astype(object) if self._shift else weights
+        self.weights = (wide * self._resolution >> self._shift).astype(np.int64)
+        self.share_unit = Fraction(1 << self._shift, self._resolution)
+        self.signals = np.zeros(3, np.int64)
+        self.signals[STOP] = incumbent.stopped()
+        self.publish()
+
+    @property
+    def bound(self) -> int:
+        return min(self._bound, self.incumbent.error)
+
+    def settle_for(self, bound: int) -> None:
+        self._bound = min(self._bound, bound)
+        self.publish()
+
+    def in_shares(self, bound: int) -> int:
+        """The least sum of shares that is above bound − 1."""
+        return ((bound - 1) * self._resolution >> self._shift) + 1
+
+    def publish(self) -> None:
+        self.signals[TARGET], self.signals[INCUMBENT] = self.in_shares(self.bound), self.in_shares(self.incumbent.error)
