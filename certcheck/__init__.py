@@ -43,7 +43,12 @@ _HOMES = {
 }
 
 
+_PACKAGES = {"csp": "explore.csp", "labelcover": "explore.labelcover", "learners": "learners", "testing": "testing"}
+
+
 def __getattr__(name: str) -> Any:
+    if name in _PACKAGES:
+        return import_module(f"certcheck.{_PACKAGES[name]}")
     if name not in _HOMES:
         raise AttributeError(f"module 'certcheck' has no attribute {name!r}")
     value = globals()[name] = getattr(import_module(f"certcheck.{_HOMES[name]}"), name)
@@ -51,4 +56,4 @@ def __getattr__(name: str) -> Any:
 
 
 def __dir__() -> list[str]:
-    return sorted({*globals(), *_HOMES})
+    return sorted({*globals(), *_HOMES, *_PACKAGES})

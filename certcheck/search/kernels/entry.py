@@ -4,6 +4,8 @@ import threading
 from collections.abc import Callable
 from functools import cache
 
+from numba import int64
+
 from certcheck.search.kernels.blocks import block_at
 from certcheck.search.kernels.compiling import compiled
 from certcheck.search.kernels.insertion import Climb, climb
@@ -22,7 +24,7 @@ def _run(climb_address: int, tree_address: int) -> None:
 
 @cache
 def _loaded() -> Callable[[int, int], None]:
-    return compiled(_run)
+    return compiled(_run, (int64, int64), "the search")
 
 
 def kernels() -> Callable[[int, int], None]:
