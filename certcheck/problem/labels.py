@@ -1,5 +1,6 @@
 """Which of a sample's two label values is +1."""
 
+import unicodedata
 from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any
@@ -21,8 +22,13 @@ def label_key(label: Any) -> Fraction | str:
     try:
         return exact(label, "label")
     except InputError:
-        text = str(label).strip().casefold()
+        text = folded(str(label))
         return {"true": Fraction(1), "false": Fraction(0)}.get(text, text)
+
+
+def folded(name: str) -> str:
+    """A name without the differences that people do not mean: case, outer blanks, and how accents are stored."""
+    return unicodedata.normalize("NFC", name.strip().casefold())
 
 
 def label_name(label: Any) -> str:
@@ -65,6 +71,14 @@ def signed_labels(
     return np.fromiter(map(signs.__getitem__, labels), np.int8, len(labels)), (pair[0], pair[1])
 
 
+def in_default_order(negative: str, positive: str) -> bool:
+    """Whether the second label is the greater: as a number if both are numbers, else alphabetically."""
+    first, second = label_key(negative), label_key(positive)
+    if isinstance(first, Fraction) and isinstance(second, Fraction):
+        return first < second
+    return str(first) < str(second)
+
+
 def _ordered_pair(names: dict[Fraction | str, str], positive: Any) -> list[str]:
     if len(names) > 2:
         count = f"over {_MOST_COUNTED:,}" if len(names) > _MOST_COUNTED else len(names)
@@ -79,7 +93,8 @@ def _ordered_pair(names: dict[Fraction | str, str], positive: Any) -> list[str]:
                 f"of the labels {_listed(names)} only one is a number, so neither is the greater; "
                 "write both as plain numbers, or choose one with --positive"
             )
-        return [names[key] for key in sorted(names, key=str if words else None)]
+        pair = list(names.values())
+        return pair if in_default_order(*pair) else pair[::-1]
     ((key, name),) = names.items()
     if key in (-1, 0, 1):
         return ["-1", name] if key == 1 else [name, "1"]

@@ -9,7 +9,7 @@ import numpy as np
 
 from certcheck.problem.errors import InputError
 from certcheck.problem.halfspace import Halfspace
-from certcheck.problem.labels import label_key, signed_labels
+from certcheck.problem.labels import folded, in_default_order, label_key
 from certcheck.problem.sample import Sample, require_size
 from certcheck.readers.estimators import estimator_halfspace, is_estimator, require_same_predictions
 from certcheck.readers.model import plain_model, read_model
@@ -92,7 +92,7 @@ def _with_classes_of(model: Halfspace, sample: Sample) -> Sample:
     if sample.source is not None:
         chosen = sample.source.get("positive") is not None
     else:
-        chosen = signed_labels(sample.classes)[1] != sample.classes
+        chosen = not in_default_order(*sample.classes)
     if chosen:
         return sample
     source = sample.source and {**sample.source, "positive": negative}
@@ -121,7 +121,7 @@ def _feature_order(model: Halfspace, sample: Sample) -> list[int]:
     ours, theirs = sample.feature_names, model.features
     if theirs and theirs != ours and (sample.features or sorted(theirs) == sorted(ours)):
         if not set(theirs) <= set(ours):
-            ours, theirs = (tuple(name.strip().casefold() for name in names) for names in (ours, theirs))
+            ours, theirs = (tuple(map(folded, names)) for names in (ours, theirs))
         places = {name: at for at, name in enumerate(theirs)}
         if absent := sorted(places.keys() - set(ours)):
             raise InputError(f"the data lacks the model's features {listed(absent)}; it has {listed(ours, 12)}")

@@ -35,7 +35,10 @@ def read_bytes(path: PathLike) -> bytes:
 def text_lines(content: bytes) -> Iterator[str]:
     try:
         # UTF-8, or the Unicode encoding that a byte-order mark names.
-        yield from io.TextIOWrapper(io.BytesIO(content), json.detect_encoding(content))
+        for number, line in enumerate(io.TextIOWrapper(io.BytesIO(content), json.detect_encoding(content)), 1):
+            if "\0" in line:
+                raise InputError(f"line {number} has a NUL byte, so this is binary or damaged; save it as plain text")
+            yield line
     except UnicodeError:
         raise InputError("this is not UTF-8 text; unpack it if it is compressed, or save it as UTF-8") from None
 

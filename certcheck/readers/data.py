@@ -80,8 +80,6 @@ def _split(text: str) -> list[str]:
 def _table(content: bytes, options: dict[str, Any]) -> tuple[str, Table]:
     """The content tells the format, since files are named anything and standard input is not named at all."""
     lines = [] if is_numpy(content) else list(islice(filter(str.strip, text_lines(content)), 2000))
-    if any("\0" in line for line in lines):
-        raise InputError("this is not a text or NumPy file; save the data as CSV")
     if is_libsvm(lines) and not is_arff(lines):
         return "libsvm", read_libsvm(content, options["dimension"], options["zero_based"])
     if options["dimension"] or options["zero_based"]:
@@ -100,7 +98,9 @@ def _sample(table: Table, source: dict[str, Any]) -> Sample:
     try:
         signs, classes = signed_labels(_labels(table, label), positive=source["positive"])
     except InputError as error:
-        raise InputError(f"in {table.title(label)}, {error}") from None
+        binary = [table.title(at) for at in features[:1000] if len(set(table.columns[at][:1000].tolist())) == 2]
+        hint = f" (two values are in {', '.join(binary[:3])})" if binary and source["label"] is None else ""
+        raise InputError(f"in {table.title(label)}, {error}{hint}") from None
     numerators, denominator = join_columns([feature(table, column) for column in features])
     weights, weight_denominator = (None, 1) if weight is None else numbers(table, weight)
     if weights is not None and weight is not None and weights.min() < 0:

@@ -67,7 +67,7 @@ def _rows(lines: Iterable[str], separator: str, *, strict: bool = True) -> Itera
     number = 1
     try:
         for row in reader:
-            if strict and reader.line_num > number and any(cell.count(separator) >= len(row) - 1 for cell in row):
+            if strict and reader.line_num > number and _has_swallowed_rows(row, separator):
                 raise csv.Error("a quoted cell runs over several rows")
             if row and (row[0].strip() or "".join(row).strip()):
                 yield number, row
@@ -75,6 +75,11 @@ def _rows(lines: Iterable[str], separator: str, *, strict: bool = True) -> Itera
     except csv.Error as error:
         if strict:
             raise InputError(f"row {number} cannot be split into cells ({error}); check its quotes") from None
+
+
+def _has_swallowed_rows(row: list[str], separator: str) -> bool:
+    later_lines = (line for cell in row for line in cell.split("\n")[1:])
+    return any(line.count(separator) >= max(1, len(row) - 1) for line in later_lines)
 
 
 def _width(first: list[Row]) -> int:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from certcheck.problem.errors import InputError
+from certcheck.problem.labels import folded
 from certcheck.problem.matrix import TEXT, exact_cells
 from certcheck.problem.numbers import Integers
 from certcheck.readers.table import Table, listed
@@ -24,8 +25,9 @@ def feature(table: Table, column: int) -> tuple[Integers, int]:
     cells = table.columns[column]
     if cells.dtype != TEXT or not cells[0][:1].isalpha():
         return numbers(table, column)
-    words = [cell.casefold() for cell in cells.tolist()]
-    distinct = sorted(set(words))
+    spellings = cells.tolist()
+    words = {spelling: folded(spelling) for spelling in set(spellings)}
+    distinct = sorted(set(words.values()))
     if not all(word[0].isalpha() and word not in ("inf", "infinity") for word in distinct):
         return numbers(table, column)
     if len(distinct) > 2 or (len(distinct) == 1 and distinct[0] not in _KNOWN_WORDS):
@@ -37,4 +39,4 @@ def feature(table: Table, column: int) -> tuple[Integers, int]:
     values = known if len(set(known.values())) == len(distinct) else {word: at for at, word in enumerate(distinct)}
     meaning = " and ".join(f"{word!r:.60} is {value}" for word, value in values.items())
     table.notes.append(f"In {table.title(column)}, {meaning}.")
-    return np.fromiter(map(values.__getitem__, words), np.int64, len(words)), 1
+    return np.array([values[words[spelling]] for spelling in spellings], np.int64), 1

@@ -11,10 +11,10 @@ _HINT = "add --header if it names the columns, or --no-header if it is data"
 
 def split_heading(first: list[Row], width: int, header: bool | None) -> tuple[list[str] | None, int, list[str]]:
     """From a file's first rows: the columns' names, how many rows precede the data, and notes on those skipped."""
-    rows = [_without_comment_mark([cell.strip() for cell in row]) for _, row in first]
+    rows = [_without_comment_mark([cell.strip() for cell in row], width) for _, row in first]
     commented = [row[0].startswith("#") and row[0][1:2] in ("", " ") for _, row in first]
     start = 0 if header is False else _heading_length(rows, commented, width)
-    named = _best_header(rows[:start], width)
+    named = _best_header(rows[:start], commented, width)
     if named is None and header is not False and start < len(rows) and len(rows[start]) == width:
         if header or _is_numbered_header(rows[start:], first[start][0]):
             named, start = start, start + 1
@@ -29,9 +29,9 @@ def split_heading(first: list[Row], width: int, header: bool | None) -> tuple[li
     return None if named is None else (rows[named] + [""] * width)[:width], start, notes
 
 
-def _without_comment_mark(row: list[str]) -> list[str]:
+def _without_comment_mark(row: list[str], width: int) -> list[str]:
     """NumPy writes its header as a comment."""
-    return row[1:] if row[0] == "#" and len(row) > 1 else [row[0].removeprefix("# "), *row[1:]]
+    return row[1:] if row[0] == "#" and len(row) not in (1, width) else [row[0].removeprefix("# "), *row[1:]]
 
 
 def _is_word(cell: str) -> bool:
@@ -62,23 +62,20 @@ def _is_heading(row: list[str], below: list[list[str]], width: int) -> bool:
         return True
     if len(row) == width and len(words) < width and any(_NUMBER.fullmatch(cell) for other in below for cell in other):
         return words == [0] and not any(row[1:]) and not _recurs(row, 0, below)
-    seen = sum(_recurs(row, at, below) for at in words)
-    return 2 * seen < len(words) and (not below or len(row) != width or any(_repeats(at, below) for at in words))
+    new = [at for at in words if not _recurs(row, at, below)]
+    # In a table of words, a column's name is a third value above its two.
+    third = any(len({other[at].casefold() for other in below}) > 1 for at in new)
+    return 2 * len(new) > len(words) and (third or not below or len(row) != width)
 
 
 def _recurs(row: list[str], column: int, below: list[list[str]]) -> bool:
     return any(other[column].casefold() == row[column].casefold() for other in below)
 
 
-def _repeats(column: int, rows: list[list[str]]) -> bool:
-    """Whether the column's two values are spoken for, so that a third must be its name."""
-    return len({row[column].casefold() for row in rows}) >= 2
-
-
-def _best_header(heading: list[list[str]], width: int) -> int | None:
+def _best_header(heading: list[list[str]], commented: list[bool], width: int) -> int | None:
     """Among titles, group names and units, the row that tells the most columns apart."""
     distinct = {at: len(set(row) - {""}) for at, row in enumerate(heading) if len(row) == width}
-    best = max(distinct, key=distinct.__getitem__, default=None)
+    best = max(distinct, key=lambda at: (distinct[at], not commented[at]), default=None)
     return best if best is not None and (distinct[best] > 1 or all(heading[best][1:])) else None
 
 

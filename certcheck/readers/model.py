@@ -101,7 +101,9 @@ def _fields(document: Mapping[Any, Any]) -> dict[str, Any]:
             fields[_FIELDS[spelling]] = document[key]
         elif spelling in _UNSUPPORTED:
             raise InputError(f"the model has the key {key!r}; fold it into the weights and the intercept")
-        elif close := difflib.get_close_matches(spelling, _SPELLINGS, 1, 0.8):
+        elif (close := difflib.get_close_matches(spelling, _SPELLINGS, 1, 0.8)) and abs(
+            len(close[0]) - len(spelling)
+        ) < 2:
             raise InputError(f"the model has the key {key!r:.60}; write {close[0]!r}, or remove it")
     return {name: value for name, value in fields.items() if value is not None or name == "weights"}
 

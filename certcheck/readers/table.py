@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from certcheck.problem.errors import InputError
+from certcheck.problem.labels import folded
 from certcheck.problem.matrix import TEXT
 from certcheck.problem.sample import MAX_CELLS
 
@@ -44,7 +45,7 @@ class Table:
         """A column by its name, or else by its number from 1."""
         text, names = str(wanted).strip(), self.names or []
         found = [at for at, name in enumerate(names) if name == text]
-        found = found or [at for at, name in enumerate(names) if name.casefold() == text.casefold()]
+        found = found or [at for at, name in enumerate(names) if folded(name) == folded(text)]
         if len(found) == 1:
             return found[0]
         if not found and text.isdecimal() and len(text) < 10 and 1 <= int(text) <= len(self.columns):

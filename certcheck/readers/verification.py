@@ -15,7 +15,7 @@ from certcheck.checker.kinds import check_certificate
 from certcheck.problem.errors import InputError, ProofError
 from certcheck.problem.files import PathLike
 from certcheck.problem.halfspace import Halfspace
-from certcheck.problem.labels import label_key
+from certcheck.problem.labels import folded, label_key
 from certcheck.problem.norm import Norm
 from certcheck.problem.numbers import Number, exact, magnitude, non_negative, plain, wide_enough
 from certcheck.problem.sample import Sample
@@ -127,7 +127,7 @@ def _match_data(certificate: Certificate, sample: Sample | None) -> None:
         raise _Mismatch(_first_difference(sample, claimed))
     if sample.features and claimed.features:
         for ours, theirs in zip(sample.features, claimed.features, strict=True):
-            if ours.strip().casefold() != theirs.strip().casefold():
+            if folded(ours) != folded(theirs):
                 raise _Mismatch(f"the data has the feature {ours!r:.60} where the certificate has {theirs!r:.60}")
     if claimed.source is not None and [*map(label_key, sample.classes)] != [*map(label_key, claimed.classes)]:
         raise _Mismatch(f"the data's classes are {sample.classes}, but the certificate's are {claimed.classes}")

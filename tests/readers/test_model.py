@@ -1,0 +1,115 @@
+import pickle
+from fractions import Fraction
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from certcheck import Halfspace, InputError, Sample, read, read_model
+from certcheck.readers.arguments import as_model_and_sample
+
+WEIGHTS = (Fraction(1, 10), Fraction(-2))
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        '{"weights": [0.1, -2], "intercept": "1/3"}',
+        '\ufeff{"Weights": ["1/10", -2e0],\r\n "bias": "1/3", "n_features": 2, "features": null}',
+        '{"coef_": [[0.1, -2]], "intercept_": ["1/3"]}',
+        '{"status": "optimal", "witness": {"weights": [0.1, -2], "intercept": "1/3"}}',
+    ],
+)
+def test_spellings_of_one_model(content, saved):
+    assert read_model(saved(content)) == Halfspace(WEIGHTS, Fraction(1, 3))
+
+
+@pytest.mark.parametrize("content", ["[0.1, -2]", "0.1 -2", "0.1, -2\n", "1.0e-01\n-2.0e+00\n"])
+def test_weights_alone(content, saved):
+    assert read_model(saved(content)) == Halfspace(WEIGHTS)
+
+
+def test_a_saved_model_reads_back(tmp_path):
+    model = Halfspace(["0.10000000000000000000001", "1/3"], -4, ["é", "b"], ["no", "yes"], -1)
+    model.save(tmp_path / "model.json")
+    assert read_model(tmp_path / "model.json") == model
+    np.save(tmp_path / "weights.npy", np.array([0.1, -2], np.float32))
+    assert read_model(tmp_path / "weights.npy") == Halfspace(WEIGHTS)
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("", "not JSON"),
+        ('{"weights": [1, 2],}', "line 1, column"),
+        ('{"weights": [1, NaN]}', "weight 2 of the model is 'NaN'"),
+        ('{"weights": []}', "empty"),
+        ('{"weights": [[1, 2], [3, 4]]}', "several classes"),
+        ('{"weights": [1], "intercpt": 1}', "write 'intercept'"),
+        ('{"weights": [1], "threshold": 1}', "fold it"),
+        ('{"weights": [1], "b": 1, "bias": 2}', "twice"),
+        ('{"weights": [1], "weights": [2]}', "two values"),
+        ('{"weights": [1, 2], "features": "ab"}', "give a list"),
+        ('{"slope": [1]}', "no weights"),
+        ("0,5\n1,5\n", "'0,5'"),
+        (pickle.dumps([1]), "pickle"),
+        ("[" * 100_000, "nested"),
+    ],
+    ids=lambda value: repr(value)[:30],
+)
+def test_bad_models_are_named(content, message, saved):
+    with pytest.raises(InputError, match=message):
+        read_model(saved(content))
+
+
+FRAME, LABELS = pd.DataFrame({"a": [1, 0], "B": [0, 1]}), ["no", "yes"]
+
+
+@pytest.mark.parametrize(
+    "model",
+    [Halfspace([2, 1], features=["b", "a"]), {"weights": {"B": 2, "a": 1}}, pd.Series({"B": 2, "a": 1}), [1, 2]],
+)
+def test_named_features_are_matched_by_name(model):
+    aligned, sample = as_model_and_sample(model, FRAME, LABELS)
+    assert (aligned.weights, aligned.features) == ((1, 2), sample.features)
+
+
+@pytest.mark.parametrize(
+    ("model", "message"),
+    [
+        (Halfspace([1, 2], features=["a", "c"]), "lacks the model's features 'c'"),
+        (Halfspace([1], features=["a"]), "no weight for 'B'"),
+        (Halfspace([1, 2, 3], features=["a", "a", "B"]), "same name"),
+        (Halfspace([1, 2], classes=["no", "maybe"]), "make them agree"),
+        ([1, 2, 3], "3 weights and the sample has 2"),
+        (None, "give a Halfspace"),
+    ],
+)
+def test_a_model_that_does_not_fit_is_refused(model, message):
+    with pytest.raises(InputError, match=message):
+        as_model_and_sample(model, FRAME, LABELS)
+
+
+def test_the_models_classes_decide_the_positive_label(saved):
+    model = Halfspace([1, -1], classes=["YES", "no"])
+    for data in ((FRAME, LABELS), (Sample(FRAME, LABELS),), (read(saved("1,0,no\n0,1,yes\n")),)):
+        aligned, sample = as_model_and_sample(model, *data)
+        assert (aligned.weights, aligned.classes, sample.labels.tolist()) == ((1, -1), sample.classes, [1, -1])
+    assert sample.source["positive"] == "no"
+
+
+def test_a_chosen_positive_label_turns_the_model_round(saved):
+    model = Halfspace([1, -1], 0, classes=["yes", "no"])
+    chosen = read(saved("1,0,no\n0,1,yes\n"), positive="yes")
+    for aligned, sample in (
+        as_model_and_sample(model, chosen),
+        as_model_and_sample(model, FRAME, LABELS, positive="yes"),
+    ):
+        assert (aligned.weights, aligned.ties, sample.labels.tolist()) == ((-1, 1), -1, [-1, 1])
+
+
+def test_a_libsvm_file_without_its_first_and_last_feature_fits_the_model(saved):
+    path = saved("1 2:5\n-1 2:-5\n")
+    aligned, sample = as_model_and_sample([-9, 1, -9], read(path))
+    assert (sample.point(0), aligned.predict(sample).tolist()) == ([0, 5, 0], [1, -1])
+    assert read(path, dimension=sample.source["dimension"]).same_values(sample)
