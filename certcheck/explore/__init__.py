@@ -1,0 +1,1 @@
+"""Instance generators, gaps, distinguishers and sweeps."""
