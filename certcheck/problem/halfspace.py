@@ -59,11 +59,16 @@ class Halfspace:
         intercept = None if self.intercept is None else self.intercept * factor
         return Halfspace([w * factor for w in self.weights], intercept, self.features, self.classes, self.ties)
 
-    def normalized(self, norm: Any = "inf") -> "Halfspace":
+    def normalized(self, norm: Any = "inf", budget: Sequence[Fraction] | None = None) -> "Halfspace":
         """The same classifier on the dual sphere of `norm`; just inside it where the length is irrational."""
-        numerators, denominator = over_common_denominator(self.weights)
+        numerators, denominator = self.budgeted(budget)
         length = Norm.of(norm).dual.ceiling([numerator << 64 for numerator in numerators])
         return self.scaled(Fraction(denominator << 64, length)) if length else self
+
+    def budgeted(self, budget: Sequence[Fraction] | None) -> tuple[list[int], int]:
+        """The vector whose dual norm says how far a perturbation can move the score, and its denominator."""
+        shares = budget or (1,) * len(self.weights)
+        return over_common_denominator([weight * share for weight, share in zip(self.weights, shares, strict=True)])
 
     def scores(self, sample: Sample) -> tuple[Integers, int]:
         """⟨weights, x⟩ + intercept at each point, as numerators and their denominator."""

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from certcheck.problem.errors import InputError
 from certcheck.problem.halfspace import Halfspace
 from certcheck.problem.norm import Norm
-from certcheck.problem.numbers import non_negative, over_common_denominator, plain
+from certcheck.problem.numbers import non_negative, plain
 from certcheck.problem.sample import Sample
 
 
@@ -53,9 +53,7 @@ class MarginProblem:
         return (self.intercept or not model.intercept) and self.norm.dual.compare(weights, denominator) <= 0
 
     def budgeted_weights(self, model: Halfspace) -> tuple[list[int], int]:
-        """The vector whose dual norm says how far a perturbation can move the score."""
-        budget = self.budget or (1,) * len(model.weights)
-        return over_common_denominator([weight * share for weight, share in zip(model.weights, budget, strict=True)])
+        return model.budgeted(self.budget)
 
     def wrong(self, model: Halfspace, *, normalize: bool = False) -> NDArray[np.bool_]:
         """The points that miss the margin: for the vector itself, or for the classifier scaled to unit norm."""

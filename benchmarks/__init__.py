@@ -1,0 +1,1 @@
+"""Speed measurements. Run each module with `python -m`."""
