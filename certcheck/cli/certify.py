@@ -1,12 +1,12 @@
 """certcheck certify"""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 import certcheck
-from certcheck.cli.command import command
+from certcheck.cli.command import command, require_plot
 from certcheck.cli.options import DataOptions, Delta, Epsilon, LongRunOptions, ModelFile, Nu, PlotFile, ProblemOptions
 
 app = typer.Typer()
@@ -37,10 +37,9 @@ def certify(
     """Decide whether a model's error at margin (1 − ν)γ is at most (1 + δ)·OPT + ε·total."""
     from certcheck.report.summary import certify_json, certify_lines
 
-    promise = {"nu": nu, "delta": delta, "epsilon": epsilon, "as_given": as_given}
-    result = certcheck.certify(model, data.read(), using=using, **promise, **problem.arguments(), **solving.arguments())
-    if plot is not None:
-        from certcheck.report.plots import save_plot
-
-        save_plot(result, plot)
-    solving.finish(result, sample=result.problem.sample, lines=certify_lines(result), extra=certify_json(result))
+    sample = data.read()
+    require_plot(plot, sample)
+    promise: dict[str, Any] = {"nu": nu, "delta": delta, "epsilon": epsilon, "as_given": as_given}
+    result = certcheck.certify(model, sample, using=using, **promise, **problem.arguments(), **solving.arguments())
+    report = {"lines": certify_lines(result), "extra": certify_json(result)}
+    solving.finish(result, sample=result.problem.sample, plot=plot, **report)

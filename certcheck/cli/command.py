@@ -19,10 +19,10 @@ WRITES = object()
 def command(function: Callable[..., Any]) -> Callable[..., None]:
     """Spread each parameter that is a dataclass into its fields, as options, and test output paths before any work."""
     declared = inspect.signature(function, eval_str=True).parameters
-    groups = {name: own.annotation for name, own in declared.items() if dataclasses.is_dataclass(own.annotation)}
-    members: dict[str, Any] = {
-        name: inspect.signature(group, eval_str=True).parameters for name, group in groups.items()
-    }  # type: ignore[arg-type]
+    groups: dict[str, Any] = {
+        name: own.annotation for name, own in declared.items() if dataclasses.is_dataclass(own.annotation)
+    }
+    members = {name: inspect.signature(group, eval_str=True).parameters for name, group in groups.items()}
     spread = [
         parameter.replace(kind=inspect.Parameter.KEYWORD_ONLY)
         for name, own in declared.items()
@@ -37,9 +37,12 @@ def command(function: Callable[..., Any]) -> Callable[..., None]:
             inputs=list(_paths([value for name, value in values.items() if name not in outputs])),
         )
         for name, group in groups.items():
-            values[name] = group(**{member: values.pop(member) for member in members[name]})  # type: ignore[operator]
+            values[name] = group(**{member: values.pop(member) for member in members[name]})
         try:
             function(**values)
+        except (EOFError, BrokenPipeError) as error:
+            # Typer would take these for the user leaving and exit 1, which is a verdict.
+            raise RuntimeError("a stream ended early") from error
         finally:
             end_progress()
 
@@ -57,16 +60,25 @@ def _paths(value: Any) -> Iterator[Path]:
             yield from _paths(item)
 
 
+def require_plot(plot: Path | None, sample: Any = None) -> None:
+    """Refuse a picture that cannot be drawn before the search, not after it."""
+    if plot is not None:
+        from certcheck.report import plots
+
+        plots.require_plot(plot, sample)
+
+
 def finish(
     result: Any,
     *,
     json: bool,
     certificate: Path | None = None,
+    plot: Path | None = None,
     sample: Any = None,
     lines: Sequence[str] = (),
     extra: dict[str, Any] | None = None,
 ) -> NoReturn:
-    """Print a result, save its certificate and exit with its outcome.
+    """Print a result, save its certificate and picture, and exit with its outcome.
 
     `result` has describe(), to_json() and `outcome`. `sample` adds how the data was read. `lines` follow the
     description in the text, and `extra` joins the JSON.
@@ -82,4 +94,8 @@ def finish(
         result.certificate.save(certificate)
         if not json:
             emit(f"Certificate: {certificate}")
+    if plot is not None:
+        from certcheck.report.plots import save_plot
+
+        save_plot(result, plot)
     raise typer.Exit(int(result.outcome))

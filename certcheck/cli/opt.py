@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 import certcheck
-from certcheck.cli.command import command
+from certcheck.cli.command import command, require_plot
 from certcheck.cli.options import DataOptions, LongRunOptions, PlotFile, ProblemOptions
 
 app = typer.Typer()
@@ -35,15 +35,18 @@ def opt(
     """Prove OPT: the least error at margin γ of any halfspace on the data."""
     from certcheck.report.summary import opt_lines
 
+    if cross_check is not None:
+        from certcheck.solve.cross_check import require_method
+
+        require_method(cross_check.value, solver)
+    elif solver is not None:
+        raise certcheck.InputError("--solver names the solver of a cross-check; add --cross-check milp")
     sample = data.read()
+    require_plot(plot, sample)
     result = certcheck.opt(sample, **problem.arguments(), **solving.arguments())
     lines, extra = opt_lines(result), {}
     if cross_check is not None and not result.interrupted:
         second = certcheck.cross_check(result, cross_check.value, solver=solver, time_limit=solving.time_limit)
         lines.append(second.describe())
         extra["cross_check"] = second.to_json()
-    if plot is not None:
-        from certcheck.report.plots import save_plot
-
-        save_plot(result, plot)
-    solving.finish(result, sample=sample, lines=lines, extra=extra)
+    solving.finish(result, sample=sample, lines=lines, extra=extra, plot=plot)

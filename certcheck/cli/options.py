@@ -102,7 +102,7 @@ class LongRunOptions(SolvingOptions):
     """For a command that is one search, which can be spread over a cluster and resumed."""
 
     scheduler: Annotated[str | None, _option("Search", "ADDRESS", "Search on this Dask cluster.")] = None
-    checkpoint: Annotated[Path | None, _option("Search", "FILE", "Save progress here, and resume it."), WRITES] = None
+    checkpoint: Annotated[Path | None, _option("Search", "DIR", "Save progress here, and resume it.")] = None
 
     def arguments(self) -> dict[str, Any]:
         return {**super().arguments(), "scheduler": self.scheduler, "checkpoint": self.checkpoint}

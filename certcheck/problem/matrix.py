@@ -129,7 +129,7 @@ def rounding_notes(numerators: Integers, denominator: int) -> list[str]:
     for at in np.flatnonzero(near.any(axis=1)).tolist():
         written = Fraction(cells[at], denominator)
         meant = written.limit_denominator(int(_SMALL_DENOMINATORS[-1]))
-        if meant != written and written in (exact(kind(meant), "") for kind in (float, np.float32)):  # type: ignore[arg-type]
+        if meant != written and written in (exact(kind(meant), "") for kind in (float, np.float32)):
             return [
                 f"{plain(written)} is taken as that decimal. If it stands for {meant}, write {meant} "
                 f"(in Python, Fraction({meant.numerator}, {meant.denominator})), since ties depend on it."

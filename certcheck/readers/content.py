@@ -6,11 +6,13 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import nullcontext
+from itertools import islice
 
 from certcheck.problem.errors import InputError
 from certcheck.problem.files import PathLike
 
 MAX_FILE_BYTES = 1 << 30
+_PIECE_BYTES = 1 << 20
 
 
 def file_name(path: PathLike) -> str:
@@ -24,7 +26,9 @@ def read_bytes(path: PathLike) -> bytes:
     try:
         with nullcontext(sys.stdin.buffer) if str(path) == "-" else open(path, "rb") as stream:
             too_large = str(path) != "-" and os.fstat(stream.fileno()).st_size > MAX_FILE_BYTES
-            content = b"" if too_large else stream.read(MAX_FILE_BYTES + 1)
+            # A pipe has no size, so it is read in pieces up to the limit.
+            pieces = islice(iter(lambda: stream.read(_PIECE_BYTES), b""), MAX_FILE_BYTES // _PIECE_BYTES + 1)
+            content = b"" if too_large else b"".join(pieces)
     except OSError as error:
         raise InputError(f"cannot read {file_name(path)}: {error.strerror or error}; check the file name") from error
     if too_large or len(content) > MAX_FILE_BYTES:

@@ -17,7 +17,7 @@ from certcheck.readers.arff import is_arff, read_arff
 from certcheck.readers.arrays import is_numpy, read_numpy
 from certcheck.readers.content import file_name, read_bytes, text_lines
 from certcheck.readers.delimited import read_delimited
-from certcheck.readers.features import feature, numbers
+from certcheck.readers.features import feature, has_many_words, numbers
 from certcheck.readers.libsvm import is_libsvm, read_libsvm
 from certcheck.readers.table import Table, counted, listed
 
@@ -154,6 +154,14 @@ def _labels(table: Table, label: int) -> list[Any]:
     return list(cells) if cells.dtype.kind == "f" and cells.dtype != np.float64 else cells.tolist()
 
 
+def _text_columns(table: Table, columns: list[int]) -> str:
+    """The next obstacle after missing values, so that one message tells the user both."""
+    many = [table.title(at) for at in columns[:1000] if has_many_words(table, at)]
+    if not many:
+        return ""
+    return f". Also, {many[0]} is text with over two values ({counted(len(many), 'such column')}); encode or --drop it"
+
+
 def _select_rows(table: Table, used: list[int], label: int, source: dict[str, Any]) -> None:
     if source["classes"]:
         labels = _labels(table, label)
@@ -182,6 +190,7 @@ def _select_rows(table: Table, used: list[int], label: int, source: dict[str, An
     if not source["drop_missing"]:
         raise InputError(
             f"found {found}, which is {str(table.columns[column][row])!r}; fill them in, or add --drop-missing"
+            + _text_columns(table, [at for at in used if at != label])
         )
     table.notes.append(f"Dropped {found}.")
     table.keep(~incomplete)

@@ -6,7 +6,7 @@ from certcheck.problem.errors import InputError
 from certcheck.problem.labels import folded
 from certcheck.problem.matrix import TEXT, exact_cells
 from certcheck.problem.numbers import Integers
-from certcheck.readers.table import Table, listed
+from certcheck.readers.table import MISSING, Table, listed
 
 # A column that has only one of these still gets the value that it would have beside the other.
 _KNOWN_WORDS = {
@@ -18,6 +18,12 @@ _KNOWN_WORDS = {
 
 def numbers(table: Table, column: int) -> tuple[Integers, int]:
     return exact_cells(table.columns[column], lambda row: table.place(row, column))
+
+
+def has_many_words(table: Table, column: int) -> bool:
+    """Judged by the first rows."""
+    words = {folded(str(cell)) for cell in table.columns[column][:1000].tolist()} - MISSING
+    return len(words) > 2 and all(word[0].isalpha() for word in words)
 
 
 def feature(table: Table, column: int) -> tuple[Integers, int]:

@@ -26,7 +26,8 @@ def is_libsvm(lines: list[str]) -> bool:
 
 
 def read_libsvm(content: bytes, dimension: int | None, zero_based: bool) -> Table:
-    labels, numbers, blocks = [], [], []
+    labels: list[str] = []
+    numbers, blocks = [], []
     lines = _lines(content)
     while batch := list(islice(lines, _LINES_AT_ONCE)):
         numbers += [number for number, _, _ in batch]

@@ -47,7 +47,7 @@ def _sample(sample: Sample, limit: int | None) -> dict[str, Any]:
 
 
 def _proof(records: Iterator[bytes], count: int, limit: int | None) -> dict[str, Any]:
-    subproofs = []
+    subproofs: list[dict[str, Any]] = []
     while len(subproofs) < count and limit != 0:
         subproofs.append(_subproof(Subproof.from_record(next(records)), limit))
         limit = None if limit is None else limit - len(subproofs[-1]["steps"])

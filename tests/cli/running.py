@@ -15,7 +15,9 @@ class Run(NamedTuple):
     err: str
 
 
-def run(*arguments):
-    with redirect_stdout(io.StringIO()) as out, redirect_stderr(io.StringIO()) as err, pytest.raises(SystemExit) as end:
+def run(*arguments, terminal=False):
+    out, err = io.StringIO(), io.StringIO()
+    err.isatty = lambda: terminal
+    with redirect_stdout(out), redirect_stderr(err), pytest.raises(SystemExit) as end:
         main([str(argument) for argument in arguments])
     return Run(end.value.code, out.getvalue(), err.getvalue())
