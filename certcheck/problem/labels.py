@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -17,8 +18,12 @@ _MOST_COUNTED = 1000
 
 def label_key(label: Any) -> Fraction | str:
     """What makes two labels the same: 1, 1.0, "+1" and True are one label, and so are "Yes" and "yes"."""
-    if isinstance(label, bytes):
-        label = label_name(label)
+    return _key(label if isinstance(label, int | str) else label_name(label))
+
+
+# Reading two labels again and again would be most of the cost of a small sample.
+@lru_cache(maxsize=256)
+def _key(label: int | str) -> Fraction | str:
     try:
         return exact(label, "label")
     except InputError:
@@ -35,6 +40,11 @@ def label_name(label: Any) -> str:
     if isinstance(label, float | np.floating) and np.isfinite(label):
         return plain(exact(label, "label"))
     return (label.decode(errors="backslashreplace") if isinstance(label, bytes) else str(label)).strip()
+
+
+def label_list(column: NDArray[Any]) -> list[Any]:
+    # As Python floats, float32 labels would get longer names.
+    return list(column) if column.dtype.kind == "f" and column.dtype != np.float64 else column.tolist()
 
 
 def signed_labels(

@@ -45,7 +45,9 @@ def _exact_flat(cells: NDArray[Any], place: Place) -> tuple[Integers, int]:
         return short
     if cells.dtype == np.float64 and len(cells) < _FEW and np.isfinite(cells).all():
         return _ratios([Decimal(repr(cell)).as_integer_ratio() for cell in cells.tolist()])
-    if cells.dtype.kind not in "fUT" or len(cells) < _FEW:
+    if cells.dtype.kind not in "fUT":
+        raise InputError(f"{place(0)} has the type {cells.dtype}; convert it to real numbers")
+    if len(cells) < _FEW:
         return _one_by_one(cells, range(len(cells)), place)
     decimals = parse_decimals(cells)
     numerators, denominator = decimals.over_power_of_ten()

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from certcheck.problem.errors import InputError
-from certcheck.problem.labels import signed_labels
+from certcheck.problem.labels import label_list, signed_labels
 from certcheck.problem.matrix import exact_cells, join_columns, rounding_notes
 from certcheck.problem.numbers import Integers, integers, total, wide_enough
 
@@ -48,7 +48,7 @@ class Sample:
         numerators, denominator = _exact_points(X)
         if features is None and all(isinstance(name, str) for name in getattr(X, "columns", [None])):
             features = list(X.columns)
-        signs, names = signed_labels(_column(y, "y", len(numerators)).tolist(), positive=positive, classes=classes)
+        signs, names = signed_labels(label_list(_column(y, "y", len(numerators))), positive=positive, classes=classes)
         weights, weight_denominator = None, 1
         if sample_weight is not None:
             column = _column(sample_weight, "sample_weight", len(numerators))
@@ -173,7 +173,7 @@ def _exact_points(X: Any) -> tuple[Integers, int]:
     if cells.ndim == 1 and len(cells) and hasattr(cells[0], "__len__") and not isinstance(cells[0], str):
         row = next((row for row, point in enumerate(cells) if _length(point) != len(cells[0])), 0)
         raise InputError(
-            f"row {row + 1} of X has {_length(cells[row])} values and row 1 has {len(cells[0])}; make them equally long"
+            f"row {row + 1} of X has length {_length(cells[row])} and row 1 has {len(cells[0])}; make them equally long"
         )
     require_size(cells.shape)
     width = cells.shape[1]
@@ -181,7 +181,7 @@ def _exact_points(X: Any) -> tuple[Integers, int]:
 
 
 def _length(point: Any) -> int:
-    return len(point) if hasattr(point, "__len__") else 1
+    return len(point) if hasattr(point, "__len__") else 0
 
 
 def _exact_frame(frame: Any) -> tuple[Integers, int]:

@@ -10,7 +10,7 @@ import numpy as np
 
 from certcheck.problem.errors import InputError
 from certcheck.problem.files import PathLike
-from certcheck.problem.labels import label_key, label_name, signed_labels
+from certcheck.problem.labels import label_key, label_list, label_name, signed_labels
 from certcheck.problem.matrix import join_columns, rounding_notes
 from certcheck.problem.sample import Sample
 from certcheck.readers.arff import is_arff, read_arff
@@ -96,7 +96,7 @@ def _sample(table: Table, source: dict[str, Any]) -> Sample:
     features, label, weight = _roles(table, source)
     _select_rows(table, [*features, label, *([] if weight is None else [weight])], label, source)
     try:
-        signs, classes = signed_labels(_labels(table, label), positive=source["positive"])
+        signs, classes = signed_labels(label_list(table.columns[label]), positive=source["positive"])
     except InputError as error:
         binary = [table.title(at) for at in features[:1000] if len(set(table.columns[at][:1000].tolist())) == 2]
         hint = f" (two values are in {', '.join(binary[:3])})" if binary and source["label"] is None else ""
@@ -148,12 +148,6 @@ def _is_row_index(table: Table) -> bool:
     return len(set(cells)) == len(cells) and not any("." in str(cell) for cell in cells)
 
 
-def _labels(table: Table, label: int) -> list[Any]:
-    cells = table.columns[label]
-    # As Python floats, float32 labels would get longer names.
-    return list(cells) if cells.dtype.kind == "f" and cells.dtype != np.float64 else cells.tolist()
-
-
 def _text_columns(table: Table, columns: list[int]) -> str:
     """The next obstacle after missing values, so that one message tells the user both."""
     many = [table.title(at) for at in columns[:1000] if has_many_words(table, at)]
@@ -164,7 +158,7 @@ def _text_columns(table: Table, columns: list[int]) -> str:
 
 def _select_rows(table: Table, used: list[int], label: int, source: dict[str, Any]) -> None:
     if source["classes"]:
-        labels = _labels(table, label)
+        labels = label_list(table.columns[label])
         keys = {name: label_key(name) for name in dict.fromkeys(labels)}
         wanted = {label_key(name): name for name in source["classes"]}
         for key, name in wanted.items():

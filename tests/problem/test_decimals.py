@@ -76,3 +76,13 @@ def test_a_rounded_small_fraction_is_pointed_out(X):
 @pytest.mark.parametrize("X", [[[0.1667]], [[Fraction(1, 6), 1e-9]], [[0.25, 0.1234567891]], [[0.1666666666]]])
 def test_other_numbers_get_no_note(X):
     assert Sample(X, [1]).notes == ()
+
+
+@pytest.mark.parametrize("X", [np.array([[1j]]), np.array([[5]], "m8[ns]"), np.array([["2020-01-01"]], "M8[D]")])
+def test_arrays_of_other_things_are_refused(X):
+    with pytest.raises(InputError, match="convert it to real numbers"):
+        Sample(X, [1])
+
+
+def test_float32_labels_keep_their_short_names():
+    assert Sample([[1], [2]], np.array([0.2, 0.1], np.float32)).classes == ("0.1", "0.2")
