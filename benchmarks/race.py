@@ -133,8 +133,8 @@ def main() -> None:
     parser.add_argument(
         "--cutoff",
         type=float,
-        default=2,
-        help="stop a peer at this multiple of the best so far; 0 never does (default 2)",
+        default=1.5,
+        help="stop a peer at this multiple of the best so far; 0 never does (default 1.5)",
     )
     parser.add_argument("--repeats", type=int, default=5, choices=range(1, 100), metavar="N")
     parser.add_argument(
