@@ -1,0 +1,95 @@
+"""The reduction's output, as a sample."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cache
+from typing import Any
+
+from certcheck.explore.labelcover.oracle import Oracle
+from certcheck.problem.files import PathLike, whole_file
+from certcheck.problem.labelcover.case import Case
+from certcheck.problem.labelcover.gadget import Gadget
+from certcheck.problem.numbers import Number
+from certcheck.problem.sample import Sample
+from certcheck.readers.labelcover import CaseLike, as_case
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Reduction:
+    case: Case
+    # The whole distribution with its probabilities as weights, or `draws` points of weight 1.
+    sample: Sample
+    draws: int | None
+
+    @property
+    def gamma(self) -> Fraction:
+        return self.case.gamma
+
+    @property
+    def relaxed_gamma(self) -> Fraction:
+        return self.case.relaxed_gamma
+
+    @property
+    def epsilon_star(self) -> Fraction:
+        return self.case.epsilon_star
+
+    @property
+    def dimension(self) -> int:
+        return self.case.dimension
+
+    @property
+    def support(self) -> int | None:
+        return None if self.draws else len(self.sample)
+
+    def describe(self) -> str:
+        what = f"{self.draws:,} draws from Figure 1" if self.draws else f"Figure 1 exactly: {self.support:,} points"
+        return f"{what}, in dimension {self.dimension}, for {self.case.describe()}."
+
+    def __repr__(self) -> str:
+        return f"<Reduction: {self.describe()}>"
+
+    def to_json(self) -> dict[str, Any]:
+        numbers = {name: str(getattr(self, name)) for name in ("relaxed_gamma", "epsilon_star")}
+        return {
+            **self.case.parameters,
+            **numbers,
+            "dimension": self.dimension,
+            "support": self.support,
+            "draws": self.draws,
+        }
+
+    def lines(self) -> list[str]:
+        """The sample as CSV, in fractions."""
+        sample = self.sample
+        cell = cache(lambda numerator: str(Fraction(numerator, sample.denominator)))
+        mass = cache(lambda numerator: [] if self.draws else [str(Fraction(numerator, sample.weight_denominator))])
+        rows = zip(sample.numerators, sample.weight_numerators.tolist(), strict=True)
+        header = [*sample.feature_names, *([] if self.draws else ["sample_weight"]), "label"]
+        return [
+            ",".join(header),
+            *(",".join([*map(cell, point.tolist()), *mass(weight), "1"]) for point, weight in rows),
+        ]
+
+    def save(self, path: PathLike) -> None:
+        with whole_file(path) as stream:
+            stream.writelines(f"{line}\n".encode() for line in self.lines())
+
+
+def reduce(
+    case: CaseLike,
+    *,
+    gamma: Number | None = None,
+    delta: Number | None = None,
+    ell: int | None = None,
+    q: Number | None = None,
+    draws: int | None = None,
+    seed: int = 0,
+    output: PathLike | None = None,
+) -> Reduction:
+    """Figure 1 as an exact weighted sample, or `draws` points from its oracle."""
+    chosen = as_case(case, gamma=gamma, delta=delta, ell=ell, q=q)
+    sample = Gadget(chosen).sample if draws is None else Oracle(chosen, seed=seed).draw(draws)
+    reduction = Reduction(chosen, sample, draws)
+    if output is not None:
+        reduction.save(output)
+    return reduction

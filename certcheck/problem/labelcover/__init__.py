@@ -1,0 +1,1 @@
+"""Label Cover instances, and the samples that the reductions of Diakonikolas, Kane and Manurangsi make."""
