@@ -1,0 +1,190 @@
+"""The claim that a reduction behaves as stated on one instance. The sample and the witness are rebuilt here."""
+
+import hashlib
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import pairwise
+from typing import Any
+
+from certcheck.checker.bounds import Bounds, check_bounds
+from certcheck.checker.certificate import Certificate
+from certcheck.checker.claims import Outcome
+from certcheck.checker.csp.facts import Facts, assignment_field, instance_field, optional
+from certcheck.checker.csp.identities import Check, exhaustive_checks, least_parity_mistakes, sample_checks
+from certcheck.checker.proof import Proof
+from certcheck.checker.records import field
+from certcheck.problem.csp.basics import Flags, Signs, TooLarge, counted, fraction_text
+from certcheck.problem.csp.chances import tail
+from certcheck.problem.csp.counting import violated_everywhere
+from certcheck.problem.csp.hypotheses import Hypothesis
+from certcheck.problem.csp.instance import Instance, as_tuples
+from certcheck.problem.csp.reduction import Reduction, as_coins, route_of
+from certcheck.problem.errors import ProofError
+from certcheck.problem.margin import MarginProblem
+from certcheck.problem.sample import Sample
+
+# Proved lower and upper bounds on the fewest mistakes in a class, by its name.
+Optimum = dict[str, tuple[int, int]]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class ReductionFacts(Facts):
+    reduction: Reduction
+    assignment: list[int]
+    witness: Hypothesis
+    mistakes: int
+    violated: int
+    # VAL, where the instance is small enough to enumerate.
+    value: Fraction | None
+    optimum: Optimum
+    checks: list[Check]
+    # A random instance gives a sample that the class fits as well as this one with at most this probability.
+    chance: Fraction
+    samples: Sequence[Sample]
+    proofs: Sequence[Proof]
+
+    @property
+    def instance(self) -> Instance:
+        return self.reduction.instance
+
+    @property
+    def route(self) -> str:
+        return self.reduction.name
+
+    @property
+    def shift(self) -> str | None:
+        return self.reduction.options()["shift"]
+
+    @property
+    def group(self) -> int | None:
+        return self.reduction.options()["group"]
+
+    @property
+    def coins(self) -> str:
+        return self.reduction.options()["coins"]
+
+    @property
+    def points(self) -> Signs:
+        return self.reduction.examples[0]
+
+    @property
+    def labels(self) -> Flags:
+        return self.reduction.examples[1]
+
+    @property
+    def sample(self) -> dict[str, Any]:
+        examples, dimension = self.points.shape
+        return {
+            "examples": examples,
+            "dimension": dimension,
+            "sha256": hashlib.sha256(self.reduction.csv()).hexdigest(),
+        }
+
+    @property
+    def certificate(self) -> Certificate:
+        return Certificate(self.to_json(), self.evidence, self.samples, self.proofs)
+
+    @property
+    def outcome(self) -> Outcome:
+        if any(check.status == "fails" for check in self.checks):
+            return Outcome.FAILED
+        return Outcome.PROVED if all(lower == upper for lower, upper in self.optimum.values()) else Outcome.UNDECIDED
+
+    def describe(self) -> str:
+        examples, dimension = self.points.shape
+        failed = [check.name for check in self.checks if check.status == "fails"]
+        optima = [
+            f" OPT_{name} = {upper}." if lower == upper else f" {lower} ≤ OPT_{name} ≤ {upper}."
+            for name, (lower, upper) in self.optimum.items()
+        ]
+        return (
+            f"The route {self.route} sends {self.instance.describe()} to {counted(examples, 'example')} of dimension "
+            f"{dimension:,}. An assignment that violates {self.violated:,} becomes {self.witness.describe()} that errs "
+            f"on {self.mistakes:,}.{''.join(optima)} {'FAILS: ' + ', '.join(failed) if failed else 'No check fails'}."
+        )
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "kind": "csp",
+            "check": "reduce",
+            "instance": self.instance.summary,
+            **self.reduction.options(),
+            **{name: getattr(self, name) for name in ("sample", "assignment", "violated", "mistakes")},
+            "value": fraction_text(self.value),
+            "optimum": {name: {"lower": str(ends[0]), "upper": str(ends[1])} for name, ends in self.optimum.items()},
+            "checks": [check._asdict() for check in self.checks],
+            "chance": fraction_text(self.chance),
+        }
+
+
+def check_reduction(
+    evidence: dict[str, Any], samples: Sequence[Sample], proofs: Sequence[Proof], jobs: int
+) -> ReductionFacts:
+    reduction, stated = _reduction_field(evidence), field(evidence, "optimum", dict)
+    rebuilt = reduction.halfspace_samples() if stated else {}
+    if not len(stated) == len(rebuilt) == len(samples) == len(proofs):
+        raise ProofError(f"this reduction has {len(rebuilt)} optima, each with one sample and one proof")
+    bounds = {}
+    for (name, sample), given, proof in zip(rebuilt.items(), samples, proofs, strict=True):
+        if given.numerators.shape != sample.numerators.shape or not sample.same_values(given):
+            raise ProofError(f"the {name} sample is not the one that the reduction gives")
+        bounds[name] = check_bounds(MarginProblem.of(sample, 0), field(stated, name, dict), proof, jobs)
+    return judge_reduction(reduction, assignment_field(evidence, reduction.instance), bounds)
+
+
+def _reduction_field(evidence: dict[str, Any]) -> Reduction:
+    instance, name = instance_field(evidence), field(evidence, "route", str)
+    shift, group = optional(evidence, "shift", str), optional(evidence, "group", int)
+    route = route_of(name, instance.predicate, instance.variables, shift=shift, group=group)
+    fresh = None if group is None else as_tuples(field(evidence, "fresh", list), route.predicate.arity, route.variables)
+    return Reduction(instance, name, route, as_coins(field(evidence, "coins", str)), fresh)
+
+
+def judge_reduction(reduction: Reduction, assignment: Signs, bounds: dict[str, Bounds]) -> ReductionFacts:
+    """`bounds` are checked already: none, or one for each of the reduction's halfspace samples."""
+    instance, route, (points, labels) = reduction.instance, reduction.route, reduction.examples
+    witness, violated, least = route.witness(assignment), instance.violated(assignment), None
+    mistakes = int((witness.predict(points) != labels).sum())
+    with suppress(TooLarge):
+        least = int(violated_everywhere(instance).min())
+    optimum = {name: (int(each.lower), int(each.upper)) for name, each in bounds.items()}
+    if reduction.name == "parity" and least is not None:
+        optimum["parity"] = (fewest := least_parity_mistakes(points, labels), fewest)
+    checks = [*sample_checks(reduction, assignment, mistakes, violated), *exhaustive_checks(route)]
+    checks += _optimum_checks(optimum, violated if least is None else least)
+    fewest = min([mistakes, *(upper for _, upper in optimum.values())])
+    evidence = {
+        "instance": instance.to_json(),
+        **reduction.options(),
+        "fresh": None if reduction.fresh is None else reduction.fresh.tolist(),
+        "assignment": assignment.tolist(),
+        "optimum": {name: each.to_json() for name, each in bounds.items()},
+    }
+    return ReductionFacts(
+        reduction,
+        assignment.tolist(),
+        witness,
+        mistakes,
+        violated,
+        None if least is None else instance.value_at(least),
+        optimum,
+        checks,
+        min(Fraction(1), route.labellings(len(labels)) * tail(len(labels), fewest)),
+        list(reduction.halfspace_samples().values()) if bounds else [],
+        [each.proof for each in bounds.values()],
+        evidence=evidence,
+    )
+
+
+def _optimum_checks(optimum: Optimum, violated: int) -> Iterator[Check]:
+    """Compare with the fewest violated constraints that are known."""
+    if "parity" in optimum:
+        yield Check.of("optimum", optimum["parity"][0] == violated, f"OPT_parity = m·(1 − VAL) = {violated}")
+    elif optimum:
+        chain = [*reversed(optimum.values()), (violated, violated)]
+        detail = " ≤ ".join([*(f"OPT_{name}" for name in reversed(optimum)), f"violated constraints ({violated})"])
+        proved = all(left[1] <= right[0] for left, right in pairwise(chain))
+        refuted = any(left[0] > right[1] for left, right in pairwise(chain))
+        yield Check("optimum", "holds" if proved else "fails" if refuted else "undecided", detail)

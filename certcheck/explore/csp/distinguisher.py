@@ -1,0 +1,78 @@
+"""Theorem 3.1's distinguisher on one sample: run the learner on a few draws, and test its hypothesis on all."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from certcheck.explore.csp.learners import BUILT_IN, Array
+from certcheck.explore.functions import named_function
+from certcheck.problem.csp.basics import one_of, whole
+from certcheck.problem.csp.chances import as_beta
+from certcheck.problem.errors import InputError
+from certcheck.problem.halfspace import Halfspace
+from certcheck.problem.sample import Sample
+
+
+class Run(NamedTuple):
+    # The answer "realizable".
+    accepted: bool
+    # The indices of the examples that the learner saw.
+    drawn: Array
+    predictions: Array | None
+    mistakes: int | None
+    # Why the learner gave no hypothesis.
+    failure: str | None = None
+
+    def to_json(self) -> dict[str, Any]:
+        return {name: own.tolist() if isinstance(own, np.ndarray) else own for name, own in self._asdict().items()}
+
+
+class Overrun(Exception):
+    """The learner asked for more examples than its budget."""
+
+
+def run_distinguisher(learner: Any, X: Any, y: Any, *, beta: Any, indices: Any, oracle: bool = False) -> Run:
+    """One run on one sample with 0/1 labels. The learner may see the examples at `indices`, in that order."""
+    points, labels, indices = np.asarray(X, np.int64), np.asarray(y, np.int64), np.asarray(indices, np.int64)
+    if points.ndim != 2 or labels.shape != points.shape[:1] or not np.isin(labels, (0, 1)).all():
+        raise InputError("the sample needs a matrix of points, and a label 0 or 1 for each row")
+    if indices.ndim != 1 or ((indices < 0) | (indices >= len(labels))).any():
+        raise InputError(f"indices must be a list of row numbers from 0 to {len(labels) - 1}")
+    learn, allowed, used = as_learner(learner), as_beta(beta) * len(labels), 0
+
+    def draw(count: int = 1) -> tuple[Array, Array]:
+        nonlocal used
+        first, used = used, used + whole(count, "the number of draws", 0, 2**62)
+        if used > len(indices):
+            raise Overrun(f"the learner asked for more than {len(indices):,} draws")
+        return points[indices[first:used]], labels[indices[first:used]]
+
+    try:
+        hypothesis = learn(draw) if oracle else learn(*draw(len(indices)))
+        predictions = _predictions(hypothesis, points)
+        # Raises again if the learner caught its overrun.
+        draw(0)
+    except Exception as error:
+        return Run(False, indices[:used], None, None, f"{type(error).__name__}: {error}")
+    mistakes = int((predictions != labels).sum())
+    return Run(mistakes <= allowed, indices[:used], predictions, mistakes)
+
+
+def as_learner(learner: Any) -> Callable[..., Any]:
+    if callable(learner):
+        return learner
+    if isinstance(learner, str) and ":" in learner:
+        return named_function(learner)
+    return BUILT_IN[one_of(learner, "learner", [*BUILT_IN, "module:function"])]
+
+
+def _predictions(hypothesis: Any, points: Array) -> Array:
+    if isinstance(hypothesis, Halfspace):
+        return (hypothesis.predict(Sample.of_integers(points, 1, np.ones(len(points), np.int8))) > 0).astype(np.int8)
+    predictions = np.asarray(getattr(hypothesis, "predict", hypothesis)(points.copy()))
+    if predictions.shape != points.shape[:1] or not np.isin(predictions, (-1, 0, 1)).all():
+        raise InputError(
+            f"the hypothesis must give a label 0 or 1 for each of the {len(points):,} rows of its argument"
+        )
+    return (predictions > 0).astype(np.int8)

@@ -1,0 +1,70 @@
+"""How scattered a sample with fair labels is, and what that allows a learner."""
+
+import math
+from dataclasses import dataclass
+from decimal import ROUND_CEILING, Context, Decimal
+from fractions import Fraction
+from typing import Any
+
+from certcheck.checker.claims import Outcome
+from certcheck.problem.csp.basics import fraction_text, whole
+from certcheck.problem.csp.chances import MAX_EXAMPLES, as_beta, scattering_exponent, tail
+
+MAX_DRAWS = 1_000_000
+
+
+@dataclass(frozen=True, repr=False)
+class Scattering:
+    examples: int
+    beta: Fraction
+    # ⌊β·examples⌋, the chance that a fixed function makes no more, and the largest p with tail ≤ 2^(−p).
+    mistakes: int
+    tail: Fraction
+    p: int
+    draws: int | None
+    # No learner with so many draws is accepted more often. 1 is vacuous.
+    bound: Fraction | None
+
+    outcome = Outcome.PROVED
+
+    def __repr__(self) -> str:
+        return f"<Scattering: {self.describe()}>"
+
+    def describe(self) -> str:
+        text = (
+            f"{self.examples:,} examples with fair labels are ({self.p}, {self.beta})-scattered: a fixed function errs "
+            f"on at most {self.mistakes:,} of them with probability {chance_text(self.tail)}."
+        )
+        if self.bound is None:
+            return text
+        return f"{text} A learner with {self.draws:,} draws does so with probability {bound_text(self.bound)}."
+
+    def to_json(self) -> dict[str, Any]:
+        return {name: fraction_text(own) if isinstance(own, Fraction) else own for name, own in vars(self).items()}
+
+
+def scatter(examples: int, *, beta: Any, draws: int | None = None) -> Scattering:
+    """The best p for which so many fair labels are (p, β)-scattered; with `draws`, the soundness bound."""
+    examples, beta, bound = whole(examples, "examples", 1, MAX_EXAMPLES), as_beta(beta), None
+    mistakes = math.floor(beta * examples)
+    if draws is not None:
+        draws = whole(draws, "draws", 0, MAX_DRAWS)
+        # The labels that were not drawn are independent of the hypothesis.
+        bound = tail(max(0, examples - draws), mistakes)
+    chance = tail(examples, mistakes)
+    return Scattering(examples, beta, mistakes, chance, scattering_exponent(chance), draws, bound)
+
+
+def chance_text(chance: Fraction) -> str:
+    return str(chance) if chance.denominator < 10**12 else f"about {_three_digits(chance)}"
+
+
+def bound_text(bound: Fraction) -> str:
+    if bound >= 1:
+        return "at most 1 (vacuous)"
+    return f"at most {bound if bound.denominator < 10**12 else _three_digits(bound)}"
+
+
+def _three_digits(chance: Fraction) -> str:
+    """Rounded up, so that a bound stays one. A float would underflow."""
+    return f"{Context(3, ROUND_CEILING).divide(Decimal(chance.numerator), Decimal(chance.denominator)):g}"

@@ -1,0 +1,168 @@
+"""certcheck csp value, and export."""
+
+import math
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from fractions import Fraction
+from itertools import combinations
+from typing import Any
+
+from certcheck.checker.csp.predicate import MAX_T
+from certcheck.checker.csp.value import ValueFacts, check_value
+from certcheck.explore.csp.stopping import stoppable
+from certcheck.problem.csp.basics import Signs, TooLarge, one_of, patterns_of, whole
+from certcheck.problem.csp.counting import Polynomial, formula, fourier_expansion, polynomial_bound, violated_everywhere
+from certcheck.problem.csp.instance import Instance
+from certcheck.problem.csp.predicate import Predicate, Table
+from certcheck.problem.csp.symmetric import Symmetric
+from certcheck.problem.errors import InputError
+from certcheck.problem.files import PathLike
+from certcheck.readers.dimacs import as_instance
+from certcheck.search.csp.elaboration import GaveUp
+from certcheck.search.csp.sat import decide, find_model
+from certcheck.search.csp.walk import good_assignment
+from certcheck.solve.effort import Effort, Progress
+
+METHODS = ("auto", "enumerate", "sat", "polynomial")
+_QUICK_CONFLICTS = 20_000
+
+
+def value(
+    instance: Any,
+    *,
+    method: str = "auto",
+    degree: int | None = None,
+    time_limit: Any = None,
+    seed: int = 0,
+    progress: Progress | None = None,
+) -> ValueFacts:
+    """Prove VAL of an Instance or a DIMACS file. At a limit or Ctrl-C, prove bounds on it.
+
+    The method "polynomial" gives only the short upper bound, from a polynomial of this `degree` above the predicate.
+    """
+    effort, instance = Effort(time_limit, seed=seed, progress=progress), as_instance(instance)
+    if one_of(method, "method", METHODS) != "polynomial" and degree is not None:
+        raise InputError(f"degree is {degree!r:.40}, but the method is {method}; give the method polynomial")
+    with stoppable(effort) as stopped:
+        search = _Search(instance, effort, stopped)
+        if method == "polynomial":
+            search.try_polynomial(whole(2 if degree is None else degree, "degree", 1, MAX_T))
+            search.walk()
+        elif method == "enumerate":
+            search.enumerate()
+        elif method == "sat" or not search.can_enumerate():
+            search.walk()
+            if method == "auto":
+                search.try_polynomials()
+            search.ask_solver()
+    evidence = {"instance": instance.to_json(), "assignment": search.assignment.tolist(), "upper": search.upper}
+    return replace(check_value(evidence), notes=search.notes, interrupted=effort.interrupted)
+
+
+def best_assignment(instance: Instance, effort: Effort) -> Signs:
+    """An optimal assignment of a tiny instance, and otherwise the best one that a short search finds."""
+    with stoppable(effort) as stopped:
+        search = _Search(instance, effort, stopped)
+        if not search.can_enumerate():
+            search.walk()
+            # The SAT solver is an optional help here, so it may be missing.
+            with suppress(GaveUp, InputError):
+                if search.violated:
+                    search.offer(find_model(formula(instance, 0), instance.variables, _QUICK_CONFLICTS, stopped))
+    return search.assignment
+
+
+class _Search:
+    """The best assignment so far, and the best evidence that every assignment violates `least` constraints."""
+
+    assignment: Signs
+
+    def __init__(self, instance: Instance, effort: Effort, stopped: Callable[[], bool]) -> None:
+        self.instance, self.effort, self.stopped = instance, effort, stopped
+        self.violated, self.least = len(instance) + 1, 0
+        self.upper: dict[str, Any] = {"by": "trivial"}
+        self.notes: tuple[str, ...] = ()
+
+    def offer(self, assignment: Signs | None) -> None:
+        if assignment is not None and (violated := self.instance.violated(assignment)) < self.violated:
+            self.assignment, self.violated = assignment, violated
+
+    def walk(self) -> None:
+        self.offer(good_assignment(self.instance, self.effort.seed, self.stopped))
+
+    def enumerate(self) -> None:
+        self.offer(patterns_of(violated_everywhere(self.instance).argmin(), self.instance.variables))
+        if self.violated:
+            self.upper = {"by": "enumeration"}
+
+    def can_enumerate(self) -> bool:
+        try:
+            self.enumerate()
+        except TooLarge:
+            return False
+        return True
+
+    def try_polynomial(self, degree: int) -> None:
+        polynomial = _polynomial_above(self.instance.predicate, degree, self.stopped)
+        least = math.ceil((1 - polynomial_bound(self.instance, polynomial)) * len(self.instance))
+        if least > self.least or self.upper["by"] == "trivial":
+            terms = [{"monomial": subset, "coefficient": str(factor)} for subset, factor in polynomial.items()]
+            self.least, self.upper = max(0, least), {"by": "polynomial", "polynomial": terms}
+
+    def try_polynomials(self) -> None:
+        """They prove something only where monomials meet, so at degree t from about n^t/t! constraints on."""
+        arity, variables = self.instance.predicate.arity, self.instance.variables
+        for degree in range(1, min(arity, 4) + 1):
+            dense = math.comb(variables, degree) <= 4 * len(self.instance) * math.comb(arity, degree)
+            if dense and self.least < self.violated and not self.stopped():
+                with suppress(TooLarge):
+                    self.try_polynomial(degree)
+        if not self.least:
+            self.upper = {"by": "trivial"}
+
+    def ask_solver(self) -> None:
+        """Raise the bound step by step, so that a stop still leaves a proof."""
+        instance = self.instance
+        try:
+            while self.least < self.violated:
+                if self.effort.progress:
+                    self.effort.progress(instance.value_at(self.violated), instance.value_at(self.least))
+                if self.stopped():
+                    raise GaveUp("The search was stopped.")
+                answer = decide(formula(instance, self.least), instance.variables, self.stopped)
+                if isinstance(answer, dict):
+                    self.least += 1
+                    self.upper = {"by": "resolution", "least_violated": self.least, "resolution": answer}
+                else:
+                    self.offer(answer)
+        except GaveUp as reason:
+            self.notes = (str(reason),)
+        except TooLarge as reason:
+            self.notes = (f"The SAT solver was not asked further. Too many {reason}.",)
+
+
+def _polynomial_above(predicate: Predicate, degree: int, stopped: Callable[[], bool]) -> Polynomial:
+    from certcheck.search.csp.programs import solve_program
+
+    table = Table(predicate.name, predicate.table)
+    if degree >= predicate.arity:
+        return fourier_expansion(table)
+    solved = predicate if isinstance(predicate, Symmetric) else table
+    coefficients = solve_program(solved, degree, stopped)["polynomial"]
+    if coefficients is None:
+        return {0: Fraction(1)}
+    places = range(1, predicate.arity + 1)
+    return {
+        sum(1 << place - 1 for place in subset): Fraction(coefficient)
+        for monomial, coefficient in zip(solved.monomials(degree), coefficients, strict=True)
+        for subset in ([monomial] if solved is table else combinations(places, monomial[0]))
+        if coefficient != "0"
+    }
+
+
+def export(instance: Any, *, output: PathLike, form: str = "prime") -> Instance:
+    """Write an instance as a CNF: "prime" keeps the satisfying assignments, and "full" also the violation counts."""
+    own = as_instance(instance)
+    own.save(output, form=form)
+    return own

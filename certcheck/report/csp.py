@@ -1,0 +1,105 @@
+"""What the csp commands print after their first line."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import Any
+
+from certcheck.checker.csp.predicate import PredicateFacts
+from certcheck.checker.csp.reduction import ReductionFacts
+from certcheck.checker.csp.refutation import RefutationFacts
+from certcheck.checker.csp.value import ValueFacts
+from certcheck.explore.csp.distinguishing import Distinction
+from certcheck.explore.csp.scattering import bound_text, chance_text
+from certcheck.problem.csp.basics import TooLarge, fraction_text
+from certcheck.problem.csp.chances import block_probability
+from certcheck.problem.csp.instance import Instance
+
+_SHOWN = 100
+
+
+def _short(text: str) -> str:
+    return text if len(text) <= _SHOWN else f"{text[:_SHOWN]}... (--json has all of it)"
+
+
+def assignment_lines(assignment: list[int] | None) -> list[str]:
+    return [] if assignment is None else [f"Assignment: {_short(''.join('-+'[sign > 0] for sign in assignment))}"]
+
+
+def predicate_lines(facts: PredicateFacts) -> Iterator[str]:
+    if facts.table:
+        yield f"Truth table: {_short(facts.table)}"
+    if facts.forcing:
+        yield f"A smallest pattern that forces 0: {_short(facts.forcing)}"
+    elif facts.var0 is None:
+        yield "VAR_0 is not computed: it needs the truth table, which is too large."
+    if facts.val_upper is not None:
+        yield f"{'A' if facts.val_upper == 1 else 'No'} pairwise uniform distribution lies on the accepted patterns."
+    count = "not counted" if facts.shifts is None else _short(str(facts.shifts))
+    example = f", such as {_short(facts.shift)}{' (exact)' * facts.exact_shift}" if facts.shift else ""
+    yield f"Shifts: {count}{example}"
+    yield f"Implied predicates: 2^{_short(str(facts.rejected))}"
+    if facts.covering_radius is not None:
+        yield f"Covering radius of the code: {facts.covering_radius}"
+
+
+def value_lines(facts: ValueFacts) -> Iterator[str]:
+    yield f"The best assignment found violates {facts.violated:,} of {len(facts.instance):,}."
+    yield from assignment_lines(facts.assignment)
+    yield from facts.notes
+
+
+def _block_chance(instance: Instance) -> Fraction | None:
+    """For one fixed forcing pattern of the least size, in a random instance as large as this one."""
+    pattern = instance.predicate.forcing_pattern()
+    try:
+        return (
+            None if pattern is None else block_probability(instance.variables, int(abs(pattern).sum()), len(instance))
+        )
+    except TooLarge:
+        return None
+
+
+def refutation_report(facts: RefutationFacts) -> dict[str, Any]:
+    chance = _block_chance(facts.instance)
+    lines = [f"The instance has {facts.axioms:,} distinct prime clauses.", *assignment_lines(facts.assignment)]
+    if facts.block:
+        lines.append(f"Constant size: the variables {', '.join(map(str, facts.block))} occur with all sign patterns.")
+    if chance is not None:
+        lines.append(
+            f"In a random instance of this size, one smallest forcing pattern gives a constant-size refutation with "
+            f"probability {chance_text(chance)}."
+        )
+    return {"lines": [*lines, *facts.notes], "extra": {"block_probability": fraction_text(chance)}}
+
+
+def reduction_lines(facts: ReductionFacts) -> Iterator[str]:
+    yield from (f"  {check.status.replace('_', ' '):<15}{check.name}: {check.detail}" for check in facts.checks)
+    if facts.value is not None:
+        yield f"VAL = {facts.value}."
+    if facts.shift:
+        yield f"Negated constraints come from the shift {_short(facts.shift)}."
+    if facts.group:
+        chance, unused = facts.instance.predicate.mean**facts.group, len(facts.instance) % facts.group
+        yield (
+            f"Negated constraints come from fresh groups of {facts.group}, each satisfied with probability "
+            f"{chance_text(chance)}.{f' The last {unused} of the constraints fill no group.' * (unused > 0)}"
+        )
+    yield f"A random instance gives a sample that the class fits so well with probability {bound_text(facts.chance)}."
+    if facts.route in ("halfspace", "ternary"):
+        yield "A score of 0 gets the label 0 here; to match that, give `certcheck opt` --gamma 0 --positive 0."
+    yield "The encoding is certcheck's own, after the paper's outline. No hardness is claimed."
+
+
+def distinction_lines(result: Distinction) -> Iterator[str]:
+    scattering = result.scattering
+    yield (
+        f"It accepts at most {scattering.mistakes:,} mistakes on {scattering.examples:,} examples "
+        f"(β = {scattering.beta}); random samples are ({scattering.p}, β)-scattered."
+    )
+    yield f"The paper's bound, by counting the bits that the learner sees: {bound_text(result.counting_bound)}."
+    yield (
+        f"The planted witness errs on at most a share η = {result.eta} in {result.promised:,} of "
+        f"{result.planted.trials:,} samples. A correct learner is accepted on those with probability at least 3/4."
+    )
+    if failures := [run.failure for run in (*result.planted.runs, *result.random.runs) if run.failure]:
+        yield f"{len(failures):,} runs gave no hypothesis and count as rejected. The first: {failures[0]:.200}"
