@@ -1,0 +1,51 @@
+"""certcheck curve"""
+
+from fractions import Fraction
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import certcheck
+from certcheck.cli.command import command
+from certcheck.cli.options import ClassOptions, DataOptions, LongRunOptions, PlotFile
+from certcheck.report.console import show_progress
+
+app = typer.Typer()
+
+
+@app.command()
+@command
+def curve(
+    data: DataOptions,
+    problem: ClassOptions,
+    solving: LongRunOptions,
+    gamma: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="MARGINS",
+            help="Like 0,0.05,1/8 or START:STOP:STEP; by default about ten that suit the data.",
+            rich_help_panel="Problem",
+        ),
+    ] = None,
+    model: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Show this model's robust error beside OPT.", rich_help_panel="Problem"),
+    ] = None,
+    plot: PlotFile = None,
+) -> None:
+    """Prove OPT at each of several margins γ."""
+    from certcheck.report.plots import require_plot, save_plot
+    from certcheck.report.summary import stop_lines
+
+    if plot is not None:
+        require_plot(plot)
+    options = problem.arguments() | solving.arguments() | {"progress": _show_bounds}
+    result = certcheck.curve(data.read(), gamma=",".join(gamma) if gamma else None, model=model, **options)
+    if plot is not None:
+        save_plot(result, plot)
+    solving.finish(result, sample=result.problems[0].sample, lines=stop_lines(result))
+
+
+def _show_bounds(gamma: Fraction, lower: Fraction, upper: Fraction) -> None:
+    show_progress(f"γ = {gamma}: {lower} ≤ OPT ≤ {upper} (Ctrl-C stops with the bounds so far)")

@@ -1,0 +1,185 @@
+"""OPT against the margin."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import partial
+from typing import Any, NamedTuple
+
+from certcheck.checker.bounds import Bounds, witness_error
+from certcheck.checker.certificate import Certificate
+from certcheck.checker.claims import Outcome
+from certcheck.checker.curve import Curve
+from certcheck.checker.proof import Proof
+from certcheck.checker.verdict import Promise
+from certcheck.problem.files import PathLike
+from certcheck.problem.halfspace import Halfspace
+from certcheck.problem.margin import MarginProblem
+from certcheck.problem.numbers import Number
+from certcheck.readers.arguments import as_model_and_sample, as_sample
+from certcheck.solve.display import html_table
+from certcheck.solve.effort import Effort
+from certcheck.solve.margins import as_margins, default_margins
+from certcheck.solve.prover import prove_bounds
+
+# Called a few times a second, on long runs, with a margin and the bounds proved there.
+CurveProgress = Callable[[Fraction, Fraction, Fraction], None]
+
+# Every margin gets a short look first, so that a hard one cannot leave the others without bounds.
+_FIRST_LOOK_SECONDS = 0.3
+
+
+class CurvePoint(NamedTuple):
+    gamma: Fraction
+    status: str
+    lower: Fraction
+    upper: Fraction
+    witness: Halfspace
+    # The model's robust error, if there is a model.
+    error: Fraction | None
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class CurveResult(Curve):
+    interrupted: bool
+
+    @property
+    def points(self) -> list[CurvePoint]:
+        return [
+            CurvePoint(problem.gamma, bounds.status, bounds.lower, bounds.upper, bounds.witness, error)
+            for problem, bounds, error in zip(self.problems, self.bounds, self.errors, strict=True)
+        ]
+
+    @property
+    def status(self) -> str:
+        return "optimal" if self else "bounded"
+
+    @property
+    def total(self) -> Fraction:
+        return self.problems[0].sample.total
+
+    def to_json(self) -> dict[str, Any]:
+        return self.claim()
+
+    @property
+    def certificate(self) -> Certificate:
+        return Certificate(self.claim(), samples=[self.problems[0].sample], proofs=[each.proof for each in self.bounds])
+
+    def __bool__(self) -> bool:
+        return self.outcome is Outcome.PROVED
+
+    def __repr__(self) -> str:
+        return f"<CurveResult: {self.describe()}>"
+
+    def _repr_html_(self) -> str:
+        return html_table(self.heading(), self.table())
+
+
+def curve(
+    X: Any,
+    y: Any = None,
+    *,
+    gamma: Any = None,
+    model: Any = None,
+    norm: Number = "inf",
+    intercept: bool = False,
+    budget: Any = None,
+    sample_weight: Any = None,
+    positive: Any = None,
+    time_limit: float | None = None,
+    jobs: int | None = None,
+    seed: int = 0,
+    progress: CurveProgress | None = None,
+    scheduler: Any = None,
+    checkpoint: PathLike | None = None,
+) -> CurveResult:
+    """Prove OPT at each margin in `gamma`: a list, or text like "0:0.2:0.05". By default they suit the sample."""
+    effort = Effort(time_limit, jobs, seed, None, scheduler, checkpoint)
+    if model is None:
+        halfspace, sample = None, as_sample(X, y, sample_weight, positive=positive)
+    else:
+        halfspace, sample = as_model_and_sample(model, X, y, sample_weight, positive=positive)
+    base = MarginProblem.of(sample, 0, norm, intercept, budget)
+    hints = [] if halfspace is None else [Promise.of(base, halfspace, 0, 0, 0, as_given=False).model]
+    problems = [
+        replace(base, gamma=margin) for margin in (default_margins(base) if gamma is None else as_margins(gamma))
+    ]
+    bounds = prove_curve(problems, effort, hints=hints, progress=progress)
+    return CurveResult(problems, bounds, halfspace, effort.interrupted)
+
+
+def prove_curve(
+    problems: Sequence[MarginProblem],
+    effort: Effort,
+    *,
+    hints: Sequence[Halfspace] = (),
+    progress: CurveProgress | None = None,
+) -> list[Bounds]:
+    """Checked bounds for problems that differ only in their rising margins, as `check_rising` takes them."""
+    table = _Table(problems, hints)
+    try:
+        for at in range(len(problems)):
+            table.search(at, effort, min(_FIRST_LOOK_SECONDS, effort.seconds_left / len(problems) / 4), progress)
+        given = [0.0] * len(problems)
+        while waiting := [at for at in table.open() if _worth_trying(given[at], effort.seconds_left)]:
+            for position, at in enumerate(waiting):
+                share = effort.seconds_left / (len(waiting) - position)
+                given[at] = share if _worth_trying(given[at], share) else effort.seconds_left
+                table.search(at, effort, given[at], progress)
+    except KeyboardInterrupt:
+        effort.interrupted = True
+    return table.bounds
+
+
+def _worth_trying(last: float, seconds: float) -> bool:
+    """A search starts afresh, so it gains only from more time than it had before."""
+    return seconds > last
+
+
+class _Table:
+    """The bounds at each margin. A lower bound passes to the larger margins, and a witness to the smaller ones."""
+
+    def __init__(self, problems: Sequence[MarginProblem], hints: Sequence[Halfspace]) -> None:
+        self.problems, self.hints = problems, hints
+        first = problems[0]
+        in_ball = [hint.normalized(first.norm, first.budget) for hint in hints]
+        witnesses = [prove_bounds(problems[-1], Effort(time_limit=0)).witness]
+        witnesses += [Halfspace(each.weights, each.intercept, each.features, each.classes) for each in in_ball]
+        self.bounds = []
+        for problem in problems:
+            errors = [witness_error(problem, witness) for witness in witnesses]
+            self.bounds.append(Bounds(Fraction(0), min(errors), witnesses[errors.index(min(errors))], Proof()))
+
+    def open(self) -> list[int]:
+        return [at for at, bounds in enumerate(self.bounds) if bounds.lower < bounds.upper]
+
+    def search(self, at: int, effort: Effort, seconds: float, progress: CurveProgress | None) -> None:
+        problem, known = self.problems[at], self.bounds[at]
+        if known.lower == known.upper or effort.spent:
+            return
+        part = replace(effort, time_limit=seconds, progress=partial(progress, problem.gamma) if progress else None)
+        deadline = part.deadline
+        found = prove_bounds(problem, part, hints=[*self.hints, known.witness], known=known)
+        effort.interrupted |= part.interrupted
+        if deadline < math.inf:
+            # The time that went on loading the kernels.
+            effort.deadline += part.deadline - deadline
+        if found.upper >= known.upper:
+            found = replace(found, upper=known.upper, witness=known.witness)
+        self.bounds[at] = found
+        for later in range(at + 1, len(self.bounds)):
+            if self.bounds[later].lower <= found.lower:
+                self.bounds[later] = replace(self.bounds[later], lower=found.lower, proof=Proof())
+        # The witness is also the next margin's start, and often stays optimal for several.
+        for others in (range(at - 1, -1, -1), range(at + 1, len(self.bounds))):
+            for other in others:
+                if not self._offer(other, found.witness) and other > at:
+                    break
+
+    def _offer(self, at: int, witness: Halfspace) -> bool:
+        known = self.bounds[at]
+        if known.lower == known.upper or (error := witness_error(self.problems[at], witness)) >= known.upper:
+            return False
+        self.bounds[at] = replace(known, upper=error, witness=witness)
+        return True
