@@ -1,0 +1,197 @@
+"""Searching on a Dask cluster. A worker can save time, and can change nothing else."""
+
+import json
+import logging
+import pickle
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from queue import Empty, SimpleQueue
+from typing import Any
+
+import numpy as np
+
+from certcheck.checker.claims import model_field
+from certcheck.checker.ledger import SubproofChecker
+from certcheck.checker.points import Points
+from certcheck.checker.subproof import Subproof
+from certcheck.problem.errors import InputError, ProofError, require_extra
+from certcheck.problem.halfspace import Halfspace
+from certcheck.search import runs
+from certcheck.search.geometry import Geometry
+from certcheck.search.kernels.blocks import Bytes
+from certcheck.search.kernels.insertion import STOP
+from certcheck.search.kernels.node import IMPLIED
+from certcheck.search.standing import Aim, Incumbent
+from certcheck.solve.attempt import Searcher
+from certcheck.solve.effort import Effort
+
+CONNECT_SECONDS = 10.0
+_POLL_SECONDS = 0.05
+_CENSUS_SECONDS = 0.5
+_MOST_TASKS = 256
+
+
+@contextmanager
+def client_of(scheduler: Any) -> Iterator[Any]:
+    """A client for an address, closed afterwards; or the caller's own client, left open."""
+    distributed = require_extra("distributed", "cluster")
+    if isinstance(scheduler, distributed.Client):
+        if scheduler.status != "running":
+            raise InputError(f"the Dask client is {scheduler.status}; give one that is running")
+        yield scheduler
+        return
+    # Given no address, Dask would start a cluster of its own.
+    if not isinstance(scheduler, str) or not scheduler.strip():
+        raise InputError(f"scheduler is {scheduler!r:.60}; give an address like tcp://HOST:8786, or a Dask client")
+    try:
+        client = distributed.Client(scheduler, timeout=CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError, TypeError, RuntimeError) as error:
+        raise InputError(
+            f"cannot reach a Dask scheduler at {scheduler!r:.100}: {error}; "
+            "start one with `dask scheduler`, or leave out --scheduler"
+        ) from error
+    try:
+        yield client
+    finally:
+        with suppress(OSError):
+            client.close(timeout=2)
+
+
+@contextmanager
+def connect(effort: Effort, geometry: Geometry) -> Iterator[tuple[Searcher, int]]:
+    """A searcher on the effort's cluster, and how many calls of it should be under way at once."""
+    with client_of(effort.scheduler) as client:
+        searcher = _ClusterSearcher(client, geometry, effort.workers)
+        threading.Thread(target=searcher.keep_census, daemon=True).start()
+        try:
+            # Two for each thread, so that the workers search while their last subproofs are checked here.
+            yield searcher, effort.jobs or min(_MOST_TASKS, max(2 * searcher.threads, effort.workers))
+        finally:
+            searcher.close()
+
+
+class _ClusterSearcher:
+    """Whatever the cluster fails to deliver is searched here."""
+
+    def __init__(self, client: Any, geometry: Geometry, local_threads: int) -> None:
+        self._client, self._geometry = client, geometry
+        self.threads = sum(client.nthreads().values())
+        # A task and not scattered data, so that the scheduler can make it again when a worker dies.
+        self._remote_geometry = client.submit(_load, pickle.dumps(geometry.problem), geometry.seed, pure=False)
+        self._local_threads = threading.Semaphore(local_threads)
+        self._closed = threading.Event()
+        self._reported: set[str] = set()
+
+    def keep_census(self) -> None:
+        while not self._closed.wait(_CENSUS_SECONDS):
+            try:
+                self.threads = sum(self._client.nthreads().values())
+            except Exception:
+                self.threads = 0
+
+    def close(self) -> None:
+        self._closed.set()
+        self._remote_geometry.release()
+
+    def __call__(self, aim: Aim, roots: Bytes, budget: int, seed: int, exact_only: bool = False) -> runs.Part:
+        if exact_only:
+            return self._after_refusal(aim, roots, budget, seed)
+        try:
+            if (reply := self._ask(aim, roots, budget, seed)) is not None:
+                part = self._read(reply, aim, budget)
+                # A weaker bound may come from a tie that has no proof, which only a search here can confirm.
+                if part.subproof.bound >= aim.bound:
+                    return part
+        except Exception as error:
+            self._report("The cluster gave no usable subproof", f" ({type(error).__name__}: {error!s:.200})")
+        if _stopped(aim):
+            raise ProofError("the search was stopped")
+        with self._local_threads:
+            return runs.prove(aim, roots, budget, seed)
+
+    def _after_refusal(self, aim: Aim, roots: Bytes, budget: int, seed: int) -> runs.Part:
+        """The fault may have been the worker's, and exact arithmetic is slow, so floating point gets a try here."""
+        with self._local_threads:
+            try:
+                part = runs.prove(aim, roots, budget, seed)
+                SubproofChecker(self._geometry.points).check(part.subproof)
+            except ProofError:
+                return runs.prove(aim, roots, budget, seed, exact_only=True)
+        self._report("The checker refused a worker's subproof")
+        return part
+
+    def _ask(self, aim: Aim, roots: Bytes, budget: int, seed: int) -> Any:
+        """A worker's reply, or None. There is no time-out, as a new worker first compiles the search."""
+        best = aim.incumbent.best
+        witness = best and json.dumps(best[1].to_json())
+        replies: SimpleQueue[Any] = SimpleQueue()
+        future = None
+        try:
+            while self.threads and not _stopped(aim):
+                if future is None:
+                    task = (self._remote_geometry, witness, aim.bound, roots, budget, seed)
+                    future = self._client.submit(_search, *task, pure=False)
+                    # Fetching can block for as long as the scheduler is away, and a stop must not wait for that.
+                    threading.Thread(target=_fetch, args=(future, replies), daemon=True).start()
+                with suppress(Empty):
+                    error, reply = replies.get(timeout=_POLL_SECONDS)
+                    if error is not None or reply is None:
+                        raise ProofError(error or "the reply is empty")
+                    return reply
+        finally:
+            if future is not None:
+                future.release()
+        if not self.threads:
+            self._report("The cluster has no workers")
+        return None
+
+    def _read(self, reply: Any, aim: Aim, budget: int) -> runs.Part:
+        record, opens, work, witness = reply
+        if witness is not None:
+            aim.incumbent.offer(_model(witness, self._geometry))
+        subproof = Subproof.from_record(record)
+        nodes = np.frombuffer(opens, np.uint8).reshape(-1, len(self._geometry.points)).copy()
+        # The checker vouches for the nodes, but not for the search's marks on them, which the kernels read.
+        if not len(subproof.kinds) or (nodes == IMPLIED).any():
+            raise ProofError("the subproof has no steps, or marks a free point")
+        return runs.Part(subproof, nodes, min(max(1, int(work)), 4 * budget))
+
+    def _report(self, fault: str, detail: str = "") -> None:
+        if fault not in self._reported:
+            self._reported.add(fault)
+            logging.getLogger("certcheck").warning("%s%s; such work is done here instead.", fault, detail)
+
+
+def _stopped(aim: Aim) -> bool:
+    return bool(aim.signals[STOP]) or aim.incumbent.stopped()
+
+
+def _fetch(future: Any, replies: SimpleQueue[Any]) -> None:
+    try:
+        replies.put((None, future.result()))
+    except BaseException as error:
+        replies.put((repr(error), None))
+
+
+def _model(text: str, geometry: Geometry) -> Halfspace:
+    return model_field({"witness": json.loads(text)}, "witness", geometry.problem.sample)
+
+
+def _load(pickled: bytes, seed: int) -> Geometry:
+    """On a worker."""
+    problem = pickle.loads(pickled)
+    return Geometry(problem, Points.of(problem), seed)
+
+
+def _search(
+    geometry: Geometry, witness: str | None, bound: int, roots: Bytes, budget: int, seed: int
+) -> tuple[bytes, bytes, int, str | None]:
+    """On a worker: the subproof's record, its open nodes, the work done, and a better classifier if one was found."""
+    incumbent = Incumbent(geometry, lambda: False)
+    if witness is not None:
+        incumbent.offer(_model(witness, geometry))
+    given = incumbent.best
+    part = runs.prove(incumbent.aim(bound), np.array(roots), budget, seed)
+    found = json.dumps(incumbent.best[1].to_json()) if incumbent.best and incumbent.best is not given else None
+    return part.subproof.record, part.opens.tobytes(), part.work, found
