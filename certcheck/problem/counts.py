@@ -6,7 +6,9 @@ from typing import Any
 from certcheck.problem.errors import InputError
 
 
-def require_whole(value: Any, name: str, least: int) -> int:
-    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
-        raise InputError(f"{name} is {value!r:.60}; give a whole number of {least} or more")
+def require_whole(value: Any, name: str, least: int, most: int | None = None) -> int:
+    whole = isinstance(value, Integral) and not isinstance(value, bool)
+    if not whole or value < least or (most is not None and value > most):
+        allowed = f"of {least:,} or more" if most is None else f"from {least:,} to {most:,}"
+        raise InputError(f"{name} is {value!r:.60}; give a whole number {allowed}")
     return int(value)
