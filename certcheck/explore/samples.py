@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from certcheck.learners.lengths import row_lengths
 from certcheck.problem.counts import require_whole
 from certcheck.problem.norm import Norm
 from certcheck.problem.numbers import Number, non_negative
@@ -44,7 +45,7 @@ def ties(
     grid = scene.random.integers(-reach, reach + 1, (points, dimension))
     axis = scene.random.integers(dimension)
     grid[:, axis] = scene.labels * np.maximum(np.abs(grid[:, axis]), 1)
-    outside = _lengths(grid * step / scene.unit, scene.p) > 1 - (scene.p < math.inf) * 1e-9
+    outside = row_lengths(grid * step / scene.unit, scene.p) > 1 - (scene.p < math.inf) * 1e-9
     grid[outside] *= np.arange(dimension) == axis
     return Sample.of_integers(grid * step, scene.unit, scene.flipped(noise))
 
@@ -64,11 +65,11 @@ class _Scene:
         self.labels = self.random.permutation(np.resize([1, -1], points))
         q = float(Norm.of(norm).dual)
         direction = self.random.normal(size=dimension)
-        self.hidden = direction / _lengths(direction, q)
+        self.hidden = direction / row_lengths(direction, q)
         # The point of the ball on which the hidden vector scores 1.
         sizes = np.abs(direction) / np.abs(direction).max()
         pole = np.sign(direction) * sizes ** (q - 1)
-        self.pole = pole / _lengths(pole, self.p)
+        self.pole = pole / row_lengths(pole, self.p)
 
     def clear_scores(self) -> Table:
         spread = np.abs(self.random.normal(size=len(self.labels))) * 0.6 / math.sqrt(len(self.hidden))
@@ -81,7 +82,7 @@ class _Scene:
         sideways *= 1 + 7 * stretch
         centres = np.outer(scores, self.pole)
         for _ in range(200):
-            outside = _lengths(centres + sideways, self.p) > 1
+            outside = row_lengths(centres + sideways, self.p) > 1
             if not outside.any():
                 break
             sideways[outside] *= 0.75
@@ -96,8 +97,3 @@ class _Scene:
 
     def sample(self, X: Table, labels: NDArray[np.int64]) -> Sample:
         return Sample.of_integers(np.trunc(X * (1 - 1e-12) * self.unit).astype(np.int64), self.unit, labels)
-
-
-def _lengths(rows: Table, p: float) -> Any:
-    largest = np.maximum(np.abs(rows).max(axis=-1, keepdims=True), 1e-300)
-    return np.linalg.norm(rows / largest, p, axis=-1) * largest[..., 0]

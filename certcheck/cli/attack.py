@@ -1,0 +1,37 @@
+"""certcheck attack"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import certcheck
+from certcheck.cli.command import WRITES, command, finish
+from certcheck.cli.options import CertificateFile, DataOptions, Json, ModelFile, ProblemOptions
+
+app = typer.Typer()
+
+
+@app.command()
+@command
+def attack(
+    data: DataOptions,
+    model: ModelFile,
+    problem: ProblemOptions,
+    output: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Save each row's radius and example as CSV.", rich_help_panel="Output"),
+        WRITES,
+    ] = None,
+    certificate: CertificateFile = None,
+    json: Json = False,
+) -> None:
+    """Give each point's robust radius, and a checked adversarial example for each point that is not robust."""
+    from certcheck.report.attacks import attack_lines, save_attack
+
+    # One model is judged here, and no class, so --intercept makes no difference.
+    result = certcheck.attack(model, data.read(), gamma=problem.gamma, norm=problem.norm, budget=problem.budget)
+    if output is not None:
+        save_attack(result, output)
+    lines = [] if json else attack_lines(result) + [f"Examples: {output}"] * (output is not None)
+    finish(result, json=json, certificate=certificate, sample=result.problem.sample, lines=lines)

@@ -1,0 +1,1 @@
+"""The learners' inner loops. They allocate nothing, and also run uncompiled."""

@@ -1,0 +1,38 @@
+"""What `certcheck learn` says beside its verdict."""
+
+from typing import TYPE_CHECKING, Any
+
+from certcheck.problem.numbers import plain
+from certcheck.report.summary import certify_json, certify_lines, formula
+
+if TYPE_CHECKING:
+    from certcheck.learners.learn import LearnResult
+
+
+def learn_lines(result: "LearnResult") -> list[str]:
+    lines = [f"The model (rounded): {formula(result.model, result.problem.sample)}", *certify_lines(result)]
+    bound = "no mistake bound" if result.mistake_bound is None else f"mistake bound {result.mistake_bound:,}"
+    lines.append(f"Learner: {result.online}, {bound}; iterates: {result.steps:,}; full runs: {result.restarts:,}.")
+    if result.verdict == "fail":
+        lines.append(
+            "The learner was stopped short of the bound. Try a longer run, a larger ν or δ, or `certcheck opt`."
+        )
+    if result.caveats:
+        lines.append(f"The paper's guarantee does not apply: {'; '.join(result.caveats)}.")
+    if (needs := result.theorem2) is not None:
+        lines.append(
+            f"To succeed with probability {1 - needs.failure}, Proposition 5 asks for "
+            f"{_runs(result.log10_restarts_needed)}. For a bound on the distribution with ε = {plain(needs.epsilon)}, "
+            f"Theorem 2 asks for {needs.sample_size:,} points and {_runs(needs.log10_restarts)}."
+        )
+    return [*lines, "The verdict is about this sample only."]
+
+
+def _runs(logarithm: float | None) -> str:
+    return "δ above 0" if logarithm is None else f"about 10^{logarithm:.0f} runs"
+
+
+def learn_json(result: "LearnResult") -> dict[str, Any]:
+    names = ("online", "mistake_bound", "restarts", "steps", "caveats", "log10_restarts_needed")
+    theorem2 = result.theorem2 and result.theorem2.to_json()
+    return {**certify_json(result), **{name: getattr(result, name) for name in names}, "theorem2": theorem2}
