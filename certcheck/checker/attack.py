@@ -39,7 +39,7 @@ class Target:
     def examples(self, perturbation: Sequence[Fraction]) -> Sample:
         """The sample with x − y·budget·perturbation for each vulnerable point that the model gets right."""
         sample = self.problem.sample
-        budget = self.problem.budget or (1,) * sample.dimension
+        budget = self.problem.budget or (Fraction(1),) * sample.dimension
         moves = [step * share for step, share in zip(perturbation, budget, strict=True)]
         (factor, *shift), denominator = over_common_denominator([Fraction(1, sample.denominator), *moves])
         points = wide_enough(sample.numerators, (magnitude(sample.numerators) + 1) * factor + max(map(abs, shift)))

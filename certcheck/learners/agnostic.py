@@ -56,7 +56,7 @@ class AgnosticLearner:
     def work(self, amount: int, enough: Fraction, restarts: float, effort: Effort) -> None:
         """Stop after this much work, at a new best error within `enough`, or after `restarts` full runs in all."""
         last_step, before = self.steps + max(1, amount // self.step_work), self.least_error
-        target = float(min(enough / self.ball.mass_unit, 2**62))
+        target = float(min(enough / self.ball.mass_unit, Fraction(2**62)))
         while self.steps < last_step and self.restarts < restarts and not effort.spent:
             full = _SHORT_SHARE * self._full_steps <= self.steps - self._full_steps
             chain = self._full if full else self._short

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from fractions import Fraction
 from typing import Any
 
 import numpy as np
@@ -15,7 +14,7 @@ from certcheck.problem.counts import require_whole
 from certcheck.problem.errors import InputError, UndecidedError
 from certcheck.problem.margin import MarginProblem
 from certcheck.problem.norm import Norm
-from certcheck.problem.numbers import Number, non_negative
+from certcheck.problem.numbers import Number
 from certcheck.problem.sample import Sample
 from certcheck.readers.arguments import as_sample
 from certcheck.search.kernels.entry import kernels
@@ -129,17 +128,14 @@ def _stock(
 ) -> Sample:
     """Each family in turn, at each level of noise in turn."""
     size, seed = _one_of(30 if points is None else points, "points", random), int(random.integers(2**62))
-    # A gadget has its own width, and is built for the cube.
-    with_gadgets = dimension is None and Norm.of(norm).p is None
-    rounds, family = divmod(trial, 3 + with_gadgets)
-    if family == 3:
+    p = Norm.of(norm).p
+    # For other norms a tie may have no proof. A gadget has its own width, and is built for the cube.
+    families = [planted, outliers] + [ties] * (p in (None, 1, 2))
+    rounds, family = divmod(trial, len(families) + (dimension is None and p is None))
+    if family == len(families):
         return gadget(size, gamma=gamma, seed=seed)
     width = _one_of(_DIMENSIONS if dimension is None else dimension, "dimension", random)
-    if family == 2 and Norm.of(norm).p not in (None, 1, 2):
-        # For these norms a point exactly on the margin may have no proof, so the grid is a little wider.
-        gamma = min(non_negative(gamma, "gamma", at_most=1) * Fraction(101, 100), Fraction(1))
-    noise = _NOISES[rounds % len(_NOISES)]
-    return (planted, outliers, ties)[family](size, width, gamma=gamma, norm=norm, noise=noise, seed=seed)
+    return families[family](size, width, gamma=gamma, norm=norm, noise=_NOISES[rounds % len(_NOISES)], seed=seed)
 
 
 def _one_of(sizes: Any, name: str, random: np.random.Generator) -> int:
