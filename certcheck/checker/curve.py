@@ -1,6 +1,6 @@
 """OPT at rising margins, and the claim of kind "curve".
 
-A point that is right at some margin is right at every smaller one, so a proved lower bound holds at every larger margin.
+A point that is right at some margin is right at every smaller one, so a lower bound holds at every larger margin.
 """
 
 from collections.abc import Sequence
@@ -32,8 +32,9 @@ class Curve:
     @cached_property
     def errors(self) -> list[Fraction | None]:
         """The model's robust error at each margin."""
-        model = self.model
-        return [model and Promise.of(problem, model, 0, 0, 0, as_given=False).error for problem in self.problems]
+        if self.model is None:
+            return [None] * len(self.problems)
+        return [Promise.of(problem, self.model, 0, 0, 0, as_given=False).error for problem in self.problems]
 
     @property
     def outcome(self) -> Outcome:

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 import certcheck
-from certcheck.cli.command import command
+from certcheck.cli.command import command, require_plot
 from certcheck.cli.options import ClassOptions, DataOptions, LongRunOptions, PlotFile
 from certcheck.report.console import show_progress
 
@@ -35,16 +35,12 @@ def curve(
     plot: PlotFile = None,
 ) -> None:
     """Prove OPT at each of several margins γ."""
-    from certcheck.report.plots import require_plot, save_plot
     from certcheck.report.summary import stop_lines
 
-    if plot is not None:
-        require_plot(plot)
+    require_plot(plot)
     options = problem.arguments() | solving.arguments() | {"progress": _show_bounds}
     result = certcheck.curve(data.read(), gamma=",".join(gamma) if gamma else None, model=model, **options)
-    if plot is not None:
-        save_plot(result, plot)
-    solving.finish(result, sample=result.problems[0].sample, lines=stop_lines(result))
+    solving.finish(result, sample=result.problems[0].sample, lines=stop_lines(result), plot=plot)
 
 
 def _show_bounds(gamma: Fraction, lower: Fraction, upper: Fraction) -> None:

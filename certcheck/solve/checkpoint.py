@@ -110,7 +110,7 @@ class Checkpoint:
         return None
 
     def resume(self, attempt: Attempt) -> None:
-        """Enter the stored subproofs that serve the attempt. The first attempt is the main one, and the rest are rungs."""
+        """Enter the stored subproofs that serve the attempt. The first is the main one; the rest are rungs."""
         trees = list(self._unclaimed.values())
         if self._main is None:
             self._main = attempt

@@ -114,10 +114,16 @@ def prove_curve(
     effort: Effort,
     *,
     hints: Sequence[Halfspace] = (),
+    known: tuple[int, Bounds] | None = None,
     progress: CurveProgress | None = None,
 ) -> list[Bounds]:
-    """Checked bounds for problems that differ only in their rising margins, as `check_rising` takes them."""
+    """Checked bounds for problems that differ only in their rising margins, as `check_rising` takes them.
+
+    `known` is the position of a problem and bounds checked already for it.
+    """
     table = _Table(problems, hints)
+    if known is not None:
+        table.enter(*known)
     try:
         for at in range(len(problems)):
             table.search(at, effort, min(_FIRST_LOOK_SECONDS, effort.seconds_left / len(problems) / 4), progress)
@@ -165,7 +171,10 @@ class _Table:
         if deadline < math.inf:
             # The time that went on loading the kernels.
             effort.deadline += part.deadline - deadline
-        if found.upper >= known.upper:
+        self.enter(at, found)
+
+    def enter(self, at: int, found: Bounds) -> None:
+        if found.upper >= (known := self.bounds[at]).upper:
             found = replace(found, upper=known.upper, witness=known.witness)
         self.bounds[at] = found
         for later in range(at + 1, len(self.bounds)):

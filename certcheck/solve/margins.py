@@ -62,7 +62,7 @@ def _typical_margin(problem: MarginProblem) -> Fraction:
     if problem.intercept:
         signed = signed / np.where(positive, *shares) / 2 if all(shares) else 0 * signed
     means, spreads = [Fraction(0)], [Fraction(0)]
-    for column, budget in zip(sample.numerators.T, problem.budget or [1] * sample.dimension, strict=True):
+    for column, budget in zip(sample.numerators.T, problem.budget or (Fraction(1),) * sample.dimension, strict=True):
         if budget and (size := magnitude(column)):
             values, unit = (column / size).astype(float), Fraction(size, sample.denominator) / budget
             values -= weights @ values if problem.intercept else 0

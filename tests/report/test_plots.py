@@ -72,3 +72,11 @@ def test_refusals_leave_the_old_file(tmp_path):
     with pytest.raises(certcheck.InputError, match=r"\.png, \.svg or \.pdf"):
         require_plot("picture.jpg")
     assert path.read_text() == "old"
+
+
+def test_a_gap_draws_both_samples_across_the_margins():
+    yes, no = certcheck.Sample([[1], [8]], [1, 1]), certcheck.Sample([[1], [-1], [8], [8]], [1] * 4)
+    drawn = lines(plot(certcheck.gap(yes, no, gamma=8, nu=0.5)))
+    assert drawn["YES, proved"].tolist() == [[margin, 0.5 * (margin > 1)] for margin in range(1, 9)]
+    assert drawn["NO, proved"][:2].tolist() == [[1, 0.25], [2, 0.5]]
+    assert drawn["compared: YES at γ, NO at (1 − ν)γ"].tolist() == [[8, 0.5], [4, 0.5]]

@@ -28,7 +28,7 @@ _STYLE = {
     "axes.spines.right": False,
     "axes.axisbelow": True,
     "grid.color": "0.92",
-    "legend.frameon": False,
+    "legend.edgecolor": "none",
     "legend.fontsize": 8.5,
     # A name such as "$ spent per $ earned" is not a formula.
     "text.parse_math": False,

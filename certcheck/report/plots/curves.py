@@ -1,7 +1,9 @@
 """Proved values against the margin."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from fractions import Fraction
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -9,8 +11,13 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from certcheck.checker.bounds import Bounds
+from certcheck.checker.gap import Gap
 from certcheck.report.plots.canvas import BLUE, ORANGE, drawable, setting, short
-from certcheck.solve.curve import CurveResult
+from certcheck.solve.curve import CurveResult, prove_curve
+from certcheck.solve.effort import Effort
+from certcheck.solve.margins import default_margins
+
+GAP_SECONDS = 10
 
 
 def draw_curve(figure: Figure, result: CurveResult) -> None:
@@ -30,12 +37,51 @@ def draw_curve(figure: Figure, result: CurveResult) -> None:
     _finish(axes, f"robust error ({'points' if counted else 'weight'}, of {short(result.total)})")
 
 
+def draw_gap(figure: Figure, gap: Gap) -> None:
+    """The gap compares two optima. The values at smaller margins are proved here, within a time limit."""
+    axes, relaxed = figure.add_subplot(), gap.no_problem.gamma
+    # Not beyond γ, where a gadget's heavy points fail and its optimum dwarfs the gap.
+    steps = [gap.gamma * step / 8 for step in range(1, 9)] if gap.gamma else default_margins(gap.yes_problem)
+    margins, mass = sorted({*steps, relaxed}), getattr(gap, "q", None)
+    sides = ("YES", gap.yes_problem, gap.yes, BLUE, "o"), ("NO", gap.no_problem, gap.no, ORANGE, "^")
+    compared = []
+    for name, problem, known, colour, marker in sides:
+        problems = [replace(problem, gamma=margin) for margin in margins]
+        effort = Effort(0 if getattr(gap, "interrupted", False) else GAP_SECONDS / 2)
+        found = prove_curve(problems, effort, known=(margins.index(problem.gamma), known))
+        unit = problem.sample.total * (mass / 4 if mass else 1)
+        rates = [replace(each, lower=each.lower / unit, upper=each.upper / unit) for each in found]
+        _draw_bounds(axes, [drawable(margin) for margin in margins], rates, name, colour, marker, between=False)
+        compared.append((drawable(problem.gamma), drawable(known.upper / unit)))
+    # In the Label Cover reduction, the relaxation is called δ.
+    letter = "δ" if mass else "ν"
+    label = f"compared: YES at γ, NO at (1 − {letter})γ"
+    axes.plot(*zip(*compared, strict=True), "o", ms=10, mfc="none", mec="black", mew=0.8, label=label, clip_on=False)
+    axes.set_title(f"γ = {short(gap.gamma)}, {letter} = {short(gap.nu)}: {_ratio(gap)}\n{setting(gap.yes_problem)}")
+    _finish(axes, "OPT, in units of q/4" if mass else "OPT, as a share of the total weight")
+
+
+def _ratio(gap: Gap) -> str:
+    low, high = gap.ratio_lower, gap.ratio_upper
+    if low is None:
+        return "the YES optimum is 0"
+    if low == high:
+        return f"NO/YES = {short(low)}".replace("= ≈", "≈ ")
+    return f"NO/YES from {short(low)} to {'∞' if high is None else short(high)}"
+
+
 def _marker_size(margins: Sequence[float]) -> float:
     return 4.5 if len(margins) <= 40 else 2
 
 
 def _draw_bounds(
-    axes: Axes, margins: Sequence[float], bounds: Sequence[Bounds], name: str, colour: str, marker: str
+    axes: Axes,
+    margins: Sequence[float],
+    bounds: Sequence[Bounds],
+    name: str,
+    colour: str,
+    marker: str,
+    between: bool = True,
 ) -> None:
     """No line joins the values: between two margins, all that is proved is that OPT lies between theirs."""
     x = np.array(margins)
@@ -49,8 +95,8 @@ def _draw_bounds(
         axes.errorbar(x[~met], upper[~met], gaps, fmt="none", color=colour, lw=1.2, capsize=3, label=f"{name}, bounds")
     if len(x) > 1:
         edges, below, above = x.repeat(2)[1:-1], lower[:-1].repeat(2), upper[1:].repeat(2)
-        shades = {"facecolor": (colour, 0.15), "edgecolor": (colour, 0.35), "lw": 0.6}
-        axes.fill_between(edges, below, above, label=f"{name} between margins", **shades)
+        shades: dict[str, Any] = {"facecolor": (colour, 0.15), "edgecolor": (colour, 0.35), "lw": 0.6}
+        axes.fill_between(edges, below, above, label=f"{name} between margins" * between, **shades)
 
 
 def _finish(axes: Axes, quantity: str) -> None:

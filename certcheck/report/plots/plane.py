@@ -100,10 +100,11 @@ def _draw_points(
             shades: dict[str, Any] = {"facecolors": [(colour, 0.08)], "edgecolors": [(colour, 0.4)], "linewidths": 0.5}
             if stride > 1:
                 shades |= {"edgecolors": "0.2", "zorder": 2.5}
-            axes.add_collection(PolyCollection(points[own & has_ball, None] + ball, **shades), autolim=False)
+            axes.add_collection(PolyCollection(list(points[own & has_ball, None] + ball), **shades), autolim=False)
         for chosen, face in ((own & ~wrong, colour), (own & wrong, "white")):
             shades = {"facecolors": face, "edgecolors": colour, "linewidths": edge}
-            axes.scatter(*points[chosen].T, s=areas[chosen], marker=marker, rasterized=dense, zorder=2, **shades)
+            x, y = points[chosen].T
+            axes.scatter(x, y, s=areas[chosen], marker=marker, rasterized=dense, zorder=2, **shades)
         name = sample.classes[sign > 0]
         label = f"class {sign:+}".replace("-", "−") + ("" if name == str(sign) else f": {name_text(name)}")
         handles.append(Line2D([], [], ls="", marker=marker, ms=5, color=colour, label=label))
