@@ -10,7 +10,7 @@ from certcheck.problem.counts import require_whole
 from certcheck.problem.errors import InputError
 from certcheck.problem.files import PathLike
 from certcheck.problem.labelcover.case import Case
-from certcheck.problem.labelcover.instance import MAX_MAP_ENTRIES, require_shape, whole
+from certcheck.problem.labelcover.instance import MAX_MAP_ENTRIES, require_shape
 from certcheck.problem.numbers import Number
 
 KINDS = ("satisfiable", "weak-zero", "random")
@@ -80,7 +80,7 @@ def generate(
 
 def _part_count(k: int, degree: int, parts: int | None, complete: bool) -> int:
     if not complete:
-        return whole(1 if parts is None else parts, "parts", 1, MAX_MAP_ENTRIES)
+        return require_whole(1 if parts is None else parts, "parts", 1, MAX_MAP_ENTRIES)
     count = comb(k - 1, degree - 1)
     if count > MAX_COMPLETE_PARTS:
         raise InputError(

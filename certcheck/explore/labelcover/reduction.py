@@ -1,5 +1,6 @@
 """The reduction's output, as a sample."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
@@ -58,21 +59,22 @@ class Reduction:
             "draws": self.draws,
         }
 
-    def lines(self) -> list[str]:
-        """The sample as CSV, in fractions."""
-        sample = self.sample
-        cell = cache(lambda numerator: str(Fraction(numerator, sample.denominator)))
-        mass = cache(lambda numerator: [] if self.draws else [str(Fraction(numerator, sample.weight_denominator))])
-        rows = zip(sample.numerators, sample.weight_numerators.tolist(), strict=True)
-        header = [*sample.feature_names, *([] if self.draws else ["sample_weight"]), "label"]
-        return [
-            ",".join(header),
-            *(",".join([*map(cell, point.tolist()), *mass(weight), "1"]) for point, weight in rows),
-        ]
 
-    def save(self, path: PathLike) -> None:
-        with whole_file(path) as stream:
-            stream.writelines(f"{line}\n".encode() for line in self.lines())
+def csv_lines(sample: Sample) -> Iterator[str]:
+    """In fractions, since the gadget's ties depend on exact values. The features' names must need no quoting."""
+    weighted = sample.weight_denominator != 1 or (sample.weight_numerators != 1).any()
+    cell = cache(lambda numerator: str(Fraction(numerator, sample.denominator)))
+    mass = cache(lambda numerator: [str(Fraction(numerator, sample.weight_denominator))] if weighted else [])
+    yield ",".join([*sample.feature_names, *(["sample_weight"] if weighted else []), "label"])
+    for point, weight, label in zip(
+        sample.numerators, sample.weight_numerators.tolist(), sample.labels.tolist(), strict=True
+    ):
+        yield ",".join([*map(cell, point.tolist()), *mass(weight), str(label)])
+
+
+def save_csv(sample: Sample, path: PathLike) -> None:
+    with whole_file(path) as stream:
+        stream.writelines(f"{line}\n".encode() for line in csv_lines(sample))
 
 
 def reduce(
@@ -89,7 +91,6 @@ def reduce(
     """Figure 1 as an exact weighted sample, or `draws` points from its oracle."""
     chosen = as_case(case, gamma=gamma, delta=delta, ell=ell, q=q)
     sample = Gadget(chosen).sample if draws is None else Oracle(chosen, seed=seed).draw(draws)
-    reduction = Reduction(chosen, sample, draws)
     if output is not None:
-        reduction.save(output)
-    return reduction
+        save_csv(sample, output)
+    return Reduction(chosen, sample, draws)

@@ -6,13 +6,15 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
+from certcheck.problem.counts import require_whole
 from certcheck.problem.errors import InputError
 from certcheck.problem.files import PathLike, whole_file
-from certcheck.problem.labelcover.instance import LabelCover, whole
+from certcheck.problem.labelcover.instance import LabelCover
 from certcheck.problem.numbers import exact, require_short
 
 PARAMETERS = ("gamma", "delta", "ell", "q")
 MAX_ELL = 100
+MAX_PLACES = 100
 
 
 @dataclass(frozen=True, repr=False)
@@ -44,7 +46,9 @@ class Case:
     ) -> "Case":
         """The default γ and q meet the ball and mass conditions, and for odd k/Δ the completeness bound too."""
         k = instance.k
-        ell = whole(int(ell) if isinstance(ell, str) and ell.isdecimal() and len(ell) < 9 else ell, "ell", 1, MAX_ELL)
+        ell = require_whole(
+            int(ell) if isinstance(ell, str) and ell.isdecimal() and len(ell) < 9 else ell, "ell", 1, MAX_ELL
+        )
         if ell >= k:
             raise InputError(f"ell is {ell}, so step 4a leaves the unit ball at every gamma; keep ell below k = {k}")
         widest = Fraction(k - ell, 2 * k)
@@ -59,6 +63,8 @@ class Case:
         delta = exact(delta, "delta")
         if not 0 <= delta < 1:
             raise InputError(f"delta is {delta}; give the relative loss of margin, from 0 up to but not including 1")
+        if max(gamma.denominator, delta.denominator) > 10**MAX_PLACES:
+            raise InputError(f"gamma or delta has a denominator above 1e{MAX_PLACES}, which is the limit; round it")
         bits = max(k, (2 * instance.t * sum(subset_counts(instance, ell))).bit_length())
         q = require_short(Fraction(1, 2**bits), "q") if q is None else exact(q, "q")
         if not 0 < q < 1:

@@ -5,12 +5,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from numbers import Integral
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from certcheck.problem.counts import require_whole
 from certcheck.problem.errors import InputError
 
 MAX_VERTICES = 10_000
@@ -145,12 +145,6 @@ def weak_threshold(degree: int) -> Fraction:
     return Fraction(1, 100 * degree * (degree - 1))
 
 
-def whole(value: Any, name: str, least: int, most: int) -> int:
-    if isinstance(value, bool) or not isinstance(value, Integral) or not least <= int(value) <= most:
-        raise InputError(f"{name} is {value!r:.60}; give a whole number from {least:,} to {most:,}")
-    return int(value)
-
-
 def members(document: Any, place: str, *names: str) -> list[Any]:
     if not isinstance(document, Mapping):
         raise InputError(f"{place} is {document!r:.60}; give an object with the keys {', '.join(names)}")
@@ -164,13 +158,16 @@ def indices(values: Any, place: str, count: int, below: int, what: str) -> tuple
         raise InputError(f"{place} is {values!r:.60}; give a list of {count} {what}")
     if all(type(value) is int and 0 <= value < below for value in values):
         return tuple(values)
-    return tuple(whole(value, f"entry {at} of {place}", 0, below - 1) for at, value in enumerate(values))
+    return tuple(require_whole(value, f"entry {at} of {place}", 0, below - 1) for at, value in enumerate(values))
 
 
 def require_shape(k: Any, degree: Any, sigma_u: Any, sigma_v: Any, t: int) -> tuple[int, int, int, int]:
-    k = whole(k, "k", 2, MAX_VERTICES)
-    degree = whole(degree, "the degree Delta", 2, k)
-    sigma_u, sigma_v = whole(sigma_u, "sigma_u", 1, MAX_SYMBOLS), whole(sigma_v, "sigma_v", 1, MAX_SYMBOLS)
+    k = require_whole(k, "k", 2, MAX_VERTICES)
+    degree = require_whole(degree, "the degree Delta", 2, k)
+    sigma_u, sigma_v = (
+        require_whole(sigma_u, "sigma_u", 1, MAX_SYMBOLS),
+        require_whole(sigma_v, "sigma_v", 1, MAX_SYMBOLS),
+    )
     if k % degree:
         raise InputError(f"blocks of Delta = {degree} cannot partition k = {k} vertices; make k a multiple of Delta")
     if (entries := k * t * sigma_u) > MAX_MAP_ENTRIES:

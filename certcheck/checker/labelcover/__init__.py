@@ -1,0 +1,29 @@
+"""Claims of kind "labelcover". Each rebuilds its reduction from the instance. See docs/labelcover.md."""
+
+from typing import Any
+
+from certcheck.checker.certificate import Certificate
+from certcheck.checker.claims import Finding
+from certcheck.checker.labelcover.constants import Constants
+from certcheck.checker.labelcover.lemma23 import PaddingReview
+from certcheck.checker.labelcover.pair import GadgetGap
+from certcheck.checker.labelcover.review import Review
+from certcheck.checker.labelcover.values import Values
+from certcheck.checker.records import field
+from certcheck.problem.errors import ProofError
+
+_CHECKS: dict[str, Any] = {
+    "constants": Constants,
+    "gap": GadgetGap,
+    "lemma23": PaddingReview,
+    "reduction": Review,
+    "value": Values,
+}
+
+
+def check_labelcover(certificate: Certificate, jobs: int) -> Finding:
+    name = field(certificate.claim, "check", str)
+    if name not in _CHECKS:
+        raise ProofError(f"the check {name!r:.40} is unknown")
+    checked = _CHECKS[name].of_certificate(certificate, jobs)
+    return Finding(checked.claim(), checked.describe(), checked.outcome)

@@ -1,0 +1,91 @@
+"""The gap between the gadgets of two instances, beside the thresholds of Theorem 13."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+from certcheck.checker.certificate import Certificate
+from certcheck.checker.claims import Outcome
+from certcheck.checker.gap import Gap, two_samples
+from certcheck.checker.labelcover.construction import completeness_conditions, rebuilt
+from certcheck.checker.labelcover.review import NO_HARDNESS, claimed_case, describe_optimum, soundness_row
+from certcheck.checker.labelcover.rows import OPTIMUM, Row, outcome_of
+from certcheck.checker.labelcover.values import Value
+from certcheck.problem.labelcover.gadget import Gadget
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class GadgetGap(Gap):
+    """Both gadgets have the same γ, δ, ℓ and q, and ν is δ."""
+
+    yes_gadget: Gadget
+    no_gadget: Gadget
+    # val of the YES instance, and wval of the NO instance.
+    val_bounds: Value
+    wval_bounds: Value
+
+    @classmethod
+    def of_certificate(cls, certificate: Certificate, jobs: int) -> "GadgetGap":
+        cases = (claimed_case(certificate.claim, name) for name in ("yes_label_cover", "no_label_cover"))
+        yes, no = map(rebuilt, cases, two_samples(certificate))
+        gap = Gap.checked(certificate, (yes.problem(), no.problem(relaxed=True)), yes.case.delta, jobs)
+        val = Value.of_evidence(yes.case.instance, certificate.evidence, "val")
+        wval = Value.of_evidence(no.case.instance, certificate.evidence, "wval")
+        return cls(gap.yes_problem, gap.no_problem, gap.nu, gap.yes, gap.no, yes, no, val, wval)
+
+    @property
+    def q(self) -> Fraction:
+        return self.yes_gadget.case.q
+
+    @property
+    def epsilon_star(self) -> Fraction:
+        return self.yes_gadget.case.epsilon_star
+
+    @cached_property
+    def checks(self) -> list[Row]:
+        needs = completeness_conditions(self.yes_gadget.case, self.val_bounds)
+        yes = Row(
+            "completeness", OPTIMUM, "OPT_γ ≤ ε*", (self.yes.lower, self.yes.upper), "≤", self.epsilon_star, needs
+        )
+        return [yes, soundness_row(self.no_gadget, self.no, self.wval_bounds)]
+
+    @property
+    def meets_thresholds(self) -> bool | None:
+        """Whether YES ≤ ε* and NO > 1.6ε*, as Theorem 13 has it. None if the bounds do not tell."""
+        met = [row.met for row in self.checks]
+        return False if False in met else None if None in met else True
+
+    @property
+    def outcome(self) -> Outcome:
+        values_known = None not in (self.val_bounds.exact, self.wval_bounds.exact)
+        return outcome_of(self.checks, self.status == "optimal" and values_known)
+
+    def claim(self) -> dict[str, Any]:
+        return {
+            **super().claim(),
+            "kind": "labelcover",
+            "check": "gap",
+            "yes_label_cover": self.yes_gadget.case.instance.to_json(),
+            "no_label_cover": self.no_gadget.case.instance.to_json(),
+            **self.yes_gadget.case.parameters,
+            **self.val_bounds.claim("val"),
+            **self.wval_bounds.claim("wval"),
+            "epsilon_star": str(self.epsilon_star),
+            "meets_thresholds": self.meets_thresholds,
+            "checks": [row.to_json() for row in self.checks],
+        }
+
+    def describe(self) -> str:
+        yes, no = self.yes_gadget.case, self.no_gadget.case
+        met = {True: "met", False: "not met", None: "undecided"}[self.meets_thresholds]
+        lines = [
+            self.headline(),
+            f"YES: {yes.describe()}; {self.val_bounds.describe('val')}.",
+            f"  {describe_optimum('OPT', self.yes, yes)}, for {self.yes_problem.describe()}.",
+            f"NO: {no.describe()}; {self.wval_bounds.describe('wval')}.",
+            f"  {describe_optimum('OPT', self.no, no)}, for {self.no_problem.describe()}.",
+            f"The paper's thresholds, YES ≤ 0.6·q/4 and NO > 0.96·q/4, are {met}.",
+            NO_HARDNESS,
+        ]
+        return "\n".join(lines)

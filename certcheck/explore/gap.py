@@ -1,0 +1,78 @@
+"""The proved gap between the YES and the NO sample of any reduction."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from certcheck.checker.bounds import Bounds
+from certcheck.checker.certificate import Certificate
+from certcheck.checker.gap import Gap, gap_problems
+from certcheck.explore.results import CheckedResult
+from certcheck.problem.errors import InputError
+from certcheck.problem.halfspace import Halfspace
+from certcheck.problem.margin import MarginProblem
+from certcheck.problem.numbers import Number, non_negative
+from certcheck.problem.sample import Sample
+from certcheck.readers.arguments import as_sample
+from certcheck.solve.effort import Effort, Progress
+from certcheck.solve.prover import prove_bounds
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class GapResult(Gap, CheckedResult):
+    interrupted: bool
+
+    @property
+    def certificate(self) -> Certificate:
+        samples = [self.yes_problem.sample, self.no_problem.sample]
+        return Certificate(self.claim(), self._evidence(), samples, [self.yes.proof, self.no.proof])
+
+    def _evidence(self) -> dict[str, Any]:
+        return {}
+
+
+def gap(
+    yes: Any,
+    no: Any,
+    *,
+    gamma: Number,
+    nu: Number = 0,
+    norm: Number = "inf",
+    intercept: bool = False,
+    time_limit: float | None = None,
+    jobs: int | None = None,
+    seed: int = 0,
+    progress: Progress | None = None,
+) -> GapResult:
+    """Prove OPT_(1−ν)γ(no) / OPT_γ(yes), as shares of the weight. Each is a Sample, (X, y) or (X, y, sample_weight)."""
+    effort, loss = Effort(time_limit, jobs, seed, progress), non_negative(nu, "nu", at_most=1)
+    problems = gap_problems(MarginProblem.of(_sample(yes, "yes"), gamma, norm, intercept), _sample(no, "no"), loss)
+    yes_bounds, no_bounds = prove_each(problems, effort)
+    return GapResult(*problems, loss, yes_bounds, no_bounds, effort.interrupted)
+
+
+def _sample(given: Any, name: str) -> Sample:
+    if isinstance(given, Sample):
+        return given
+    if not isinstance(given, tuple) or len(given) not in (2, 3):
+        raise InputError(f"{name} is {given!r:.60}; give a Sample, such as certcheck.read(FILE), or a pair (X, y)")
+    return as_sample(*given)
+
+
+def prove_each(
+    problems: Sequence[MarginProblem], effort: Effort, hints: Sequence[Sequence[Halfspace]] = ()
+) -> list[Bounds]:
+    """Each problem gets its share of a time limit, so that all have bounds. What is left goes to the open ones."""
+    found = []
+    for at, problem in enumerate(problems):
+        share = replace(effort, time_limit=effort.seconds_left / (len(problems) - at))
+        deadline = share.deadline
+        found.append(prove_bounds(problem, share, hints=hints[at] if hints else ()))
+        effort.interrupted |= share.interrupted
+        if share.deadline > deadline:
+            # The time that went on loading the kernels.
+            effort.deadline += share.deadline - deadline
+    return [
+        bounds if bounds.status == "optimal" or effort.spent else prove_bounds(problem, effort, known=bounds)
+        for problem, bounds in zip(problems, found, strict=True)
+    ]

@@ -1,0 +1,133 @@
+"""Checking the reduction of one instance, and the gap between two."""
+
+import os
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from typing import Any
+
+from certcheck.checker.bounds import Bounds, witness_error
+from certcheck.checker.certificate import Certificate
+from certcheck.checker.labelcover.construction import comparison_row
+from certcheck.checker.labelcover.pair import GadgetGap
+from certcheck.checker.labelcover.review import Review, rising_problems
+from certcheck.checker.proof import Proof
+from certcheck.explore.gap import GapResult, prove_each
+from certcheck.explore.labelcover.labellings import best_labelling, decode
+from certcheck.explore.results import CheckedResult
+from certcheck.problem.errors import InputError
+from certcheck.problem.files import PathLike
+from certcheck.problem.halfspace import Halfspace
+from certcheck.problem.labelcover.gadget import Gadget
+from certcheck.problem.margin import MarginProblem
+from certcheck.problem.numbers import Number
+from certcheck.problem.sample import Sample
+from certcheck.readers.arguments import as_model_and_sample, as_sample
+from certcheck.readers.data import read
+from certcheck.readers.labelcover import CaseLike, as_case
+from certcheck.solve.effort import Effort, Progress
+from certcheck.solve.prover import prove_bounds
+
+# Of a time limit, the share for each of val and wval.
+_VALUE_SHARE = 1 / 8
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class CheckResult(Review, CheckedResult):
+    interrupted: bool
+
+    @property
+    def certificate(self) -> Certificate:
+        samples = [self.gadget.sample, *([] if self.compared is None else [self.compared])]
+        proofs = [self.opt_relaxed.proof, self.opt_gamma.proof][: len(rising_problems(self.gadget))]
+        return Certificate(self.claim(), self.evidence(), samples, proofs)
+
+
+def check(
+    case: CaseLike,
+    *,
+    gamma: Number | None = None,
+    delta: Number | None = None,
+    ell: int | None = None,
+    q: Number | None = None,
+    model: Any = None,
+    sample: Sample | PathLike | None = None,
+    search: bool = True,
+    time_limit: float | None = None,
+    jobs: int | None = None,
+    seed: int = 0,
+    progress: Progress | None = None,
+) -> CheckResult:
+    """Check completeness, both optima and each step of the soundness proof.
+
+    The steps that are not linear are evaluated on `model`, as given, or else on an optimal vector. `sample` is your own
+    construction of the gadget, to compare with Figure 1. Without `search`, the optima are only bounded.
+    """
+    effort = Effort(time_limit, jobs, seed, progress)
+    gadget = Gadget(as_case(case, gamma=gamma, delta=delta, ell=ell, q=q))
+    instance, vector = gadget.case.instance, None if model is None else paper_halfspace(model, gadget.sample)
+    compared = None if sample is None else read(sample) if isinstance(sample, str | os.PathLike) else as_sample(sample)
+    if compared is not None:
+        # A sample of the wrong shape is refused before the search.
+        comparison_row(gadget, compared)
+    val, wval = (best_labelling(instance, effort, weak=weak, share=_VALUE_SHARE) for weak in (False, True))
+    starts = [*(gadget.figure.vector(each.labelling) for each in (val, wval)), *([vector] if vector else [])]
+    bounds: list[Bounds] = []
+    for problem in rising_problems(gadget):
+        # What is proved at the smaller margin holds at γ too, and nearly always settles it.
+        known = _best_of(problem, starts, bounds[-1].lower if bounds else Fraction(0))
+        bounds.append(prove_bounds(problem, effort, hints=[known.witness], known=known) if search else known)
+        starts.append(bounds[-1].witness)
+    decoded = decode(instance, (vector or bounds[0].witness).weights)
+    return CheckResult(
+        instance, val, wval, gadget, bounds[0], bounds[-1], vector, decoded, compared, effort.interrupted
+    )
+
+
+def paper_halfspace(model: Any, sample: Sample) -> Halfspace:
+    halfspace, _ = as_model_and_sample(model, sample)
+    if halfspace.intercept:
+        raise InputError("the model has an intercept, but the paper's halfspaces pass through the origin; leave it out")
+    return Halfspace(halfspace.weights, features=halfspace.features)
+
+
+def _best_of(problem: MarginProblem, vectors: list[Halfspace], lower: Fraction) -> Bounds:
+    errors = {vector: witness_error(problem, vector) for vector in vectors if problem.contains(vector)}
+    best = min(errors, key=errors.__getitem__)
+    return Bounds(lower, errors[best], best, Proof())
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class GadgetGapResult(GadgetGap, GapResult):
+    def _evidence(self) -> dict[str, Any]:
+        return {"val": self.val_bounds.evidence(), "wval": self.wval_bounds.evidence()}
+
+
+def gap(
+    yes: CaseLike,
+    no: CaseLike,
+    *,
+    gamma: Number | None = None,
+    delta: Number | None = None,
+    ell: int | None = None,
+    q: Number | None = None,
+    time_limit: float | None = None,
+    jobs: int | None = None,
+    seed: int = 0,
+    progress: Progress | None = None,
+) -> GadgetGapResult:
+    """Prove OPT_(1−δ)γ(no) / OPT_γ(yes) for two instances. Both gadgets take the smaller of their two values of q."""
+    effort = Effort(time_limit, jobs, seed, progress)
+    cases = [as_case(case, gamma=gamma, delta=delta, ell=ell, q=q) for case in (yes, no)]
+    for name in ("gamma", "delta", "ell"):
+        ours, theirs = (getattr(case, name) for case in cases)
+        if ours != theirs:
+            raise InputError(f"{name} is {ours} for YES and {theirs} for NO; give one value for both with --{name}")
+    first, second = gadgets = [Gadget(replace(case, q=min(case.q for case in cases))) for case in cases]
+    val = best_labelling(first.case.instance, effort, weak=False, share=_VALUE_SHARE)
+    wval = best_labelling(second.case.instance, effort, weak=True, share=_VALUE_SHARE)
+    problems = first.problem(), second.problem(relaxed=True)
+    hints = [[gadget.figure.vector(each.labelling)] for gadget, each in zip(gadgets, (val, wval), strict=True)]
+    yes_bounds, no_bounds = prove_each(problems, effort, hints)
+    return GadgetGapResult(
+        *problems, first.case.delta, yes_bounds, no_bounds, effort.interrupted, first, second, val, wval
+    )
