@@ -9,7 +9,7 @@ from typer import Argument, Option
 import certcheck
 from certcheck.cli.command import WRITES, command, finish
 from certcheck.cli.options import CertificateFile, Json, Seed, SolvingOptions, TimeLimit
-from certcheck.report.console import emit, emit_json, live_bounds
+from certcheck.report.console import emit, emit_json
 
 app = typer.Typer(help="Check the average-case reductions from random CSPs to learning, on small instances.")
 
@@ -101,9 +101,9 @@ def value(
     json: Json = False,
 ) -> None:
     """Prove VAL, the largest share of the constraints that one assignment satisfies."""
-    from certcheck.report.csp import value_lines
+    from certcheck.report.csp import live_value, value_lines
 
-    search = {"time_limit": time_limit, "seed": seed, "progress": live_bounds()}
+    search = {"time_limit": time_limit, "seed": seed, "progress": live_value}
     result = certcheck.csp.value(instance, method=method, degree=degree, **search)
     finish(result, json=json, certificate=certificate, lines=list(value_lines(result)), extra={"notes": result.notes})
 

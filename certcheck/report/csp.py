@@ -10,9 +10,8 @@ from certcheck.checker.csp.refutation import RefutationFacts
 from certcheck.checker.csp.value import ValueFacts
 from certcheck.explore.csp.distinguishing import Distinction
 from certcheck.explore.csp.scattering import bound_text, chance_text
-from certcheck.problem.csp.basics import TooLarge, fraction_text
-from certcheck.problem.csp.chances import block_probability
-from certcheck.problem.csp.instance import Instance
+from certcheck.problem.csp.basics import fraction_text
+from certcheck.report.console import show_progress
 
 _SHOWN = 100
 
@@ -48,19 +47,12 @@ def value_lines(facts: ValueFacts) -> Iterator[str]:
     yield from facts.notes
 
 
-def _block_chance(instance: Instance) -> Fraction | None:
-    """For one fixed forcing pattern of the least size, in a random instance as large as this one."""
-    pattern = instance.predicate.forcing_pattern()
-    try:
-        return (
-            None if pattern is None else block_probability(instance.variables, int(abs(pattern).sum()), len(instance))
-        )
-    except TooLarge:
-        return None
+def live_value(lower: Fraction, upper: Fraction) -> None:
+    show_progress(f"{lower} ≤ VAL ≤ {upper} (Ctrl-C stops with these bounds)")
 
 
 def refutation_report(facts: RefutationFacts) -> dict[str, Any]:
-    chance = _block_chance(facts.instance)
+    chance = facts.block_probability
     lines = [f"The instance has {facts.axioms:,} distinct prime clauses.", *assignment_lines(facts.assignment)]
     if facts.block:
         lines.append(f"Constant size: the variables {', '.join(map(str, facts.block))} occur with all sign patterns.")
@@ -69,7 +61,10 @@ def refutation_report(facts: RefutationFacts) -> dict[str, Any]:
             f"In a random instance of this size, one smallest forcing pattern gives a constant-size refutation with "
             f"probability {chance_text(chance)}."
         )
-    return {"lines": [*lines, *facts.notes], "extra": {"block_probability": fraction_text(chance)}}
+    return {
+        "lines": [*lines, *facts.notes],
+        "extra": {"block_probability": fraction_text(chance), "notes": facts.notes},
+    }
 
 
 def reduction_lines(facts: ReductionFacts) -> Iterator[str]:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -56,15 +57,14 @@ def all_sources(route: Route) -> Literals:
 
 def enumerable(route: Route) -> Route | None:
     """The same route at the largest size, up to its own, at which everything can be listed."""
-    for variables in range(min(route.variables, MAX_EXHAUSTIVE_VARIABLES), route.predicate.arity - 1, -1):
-        smaller = [replace(route, variables=variables)]
-        if isinstance(route, GroupRoute):
-            smaller = [replace(route, variables=variables, group=group) for group in range(min(route.group, 3), 0, -1)]
-        for candidate in smaller:
-            sources = constraint_count(route.predicate.arity, variables) ** candidate.members
-            work = sources * witness_cells(candidate) << variables
-            if sources <= MAX_EXHAUSTIVE_SOURCES and work <= MAX_EXHAUSTIVE_WORK:
-                return candidate
+    shapes = [route]
+    if isinstance(route, GroupRoute):
+        shapes = [replace(route, group=group) for group in range(min(route.group, 3), 0, -1)]
+    arity = route.predicate.arity
+    for shape, variables in product(shapes, range(min(route.variables, MAX_EXHAUSTIVE_VARIABLES), arity - 1, -1)):
+        smaller, sources = replace(shape, variables=variables), constraint_count(arity, variables) ** shape.members
+        if sources <= MAX_EXHAUSTIVE_SOURCES and sources * witness_cells(smaller) << variables <= MAX_EXHAUSTIVE_WORK:
+            return smaller
     return None
 
 

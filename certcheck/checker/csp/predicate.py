@@ -10,7 +10,8 @@ import numpy as np
 from certcheck.checker.claims import Outcome, rational_field
 from certcheck.checker.csp.facts import Facts, integer_list, optional
 from certcheck.checker.records import field
-from certcheck.problem.csp.basics import TooLarge, fraction_text, whole
+from certcheck.problem.counts import require_whole
+from certcheck.problem.csp.basics import TooLarge, fraction_text
 from certcheck.problem.csp.huang import Huang
 from certcheck.problem.csp.names import as_predicate, as_shift, shift_text
 from certcheck.problem.csp.predicate import MAX_TABLE_ARITY, Predicate
@@ -21,13 +22,14 @@ MAX_T = 12
 
 
 def degrees_up_to(t: Any) -> range:
-    t = whole(t, "t", 0, MAX_T)
+    t = require_whole(t, "t", 0, MAX_T)
     return range(1 if t < 2 else 2, t + 1)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class PredicateFacts(Facts):
     predicate: Predicate
+    val_lower: Fraction
     # Proved lower and upper bounds on VAL_t, by t.
     val_t_bounds: dict[int, tuple[Fraction, Fraction]]
     # math.inf for the constant 1, and None where the arity is too large to tell.
@@ -42,10 +44,6 @@ class PredicateFacts(Facts):
     @property
     def arity(self) -> int:
         return self.predicate.arity
-
-    @property
-    def val_lower(self) -> Fraction:
-        return self.predicate.mean
 
     @property
     def val_t(self) -> dict[int, Fraction | None]:
@@ -84,7 +82,7 @@ class PredicateFacts(Facts):
         parts = [f"VAL_lower = {mean if mean.denominator < 2**64 else _over_power_of_two(mean)}"]
         for t, (lower, upper) in self.val_t_bounds.items():
             value = "VAL_upper" if t == 2 else f"VAL_{t}"
-            parts.append(f"{value} = {lower}" if lower == upper else f"{lower} ≤ {value} ≤ {upper}")
+            parts.append(f"{value} = {lower}" if lower == upper else f"{fraction_text(lower)} ≤ {value} ≤ {upper}")
         if self.var0 is not None:
             parts.append(f"VAR_0 = {'∞' if self.var0 == math.inf else self.var0}")
         answers = [f" {shift:.40} is {'a' if yes else 'NOT a'} shift." for shift, yes in self.is_shift.items()]
@@ -101,7 +99,7 @@ class PredicateFacts(Facts):
             "val_lower": str(self.val_lower),
             "val_upper": fraction_text(self.val_upper),
             "val_t": {str(t): fraction_text(value) for t, value in self.val_t.items()},
-            "val_t_bounds": {str(t): [*map(str, ends)] for t, ends in self.val_t_bounds.items()},
+            "val_t_bounds": {str(t): [*map(fraction_text, ends)] for t, ends in self.val_t_bounds.items()},
             "var0": "inf" if self.var0 == math.inf else self.var0,
             "forcing": self.forcing,
             "rejected": str(self.rejected),
@@ -133,6 +131,7 @@ def check_predicate(evidence: dict[str, Any]) -> PredicateFacts:
     others = [as_predicate(name) for name in filter(None, [optional(evidence, "implies", str)])]
     return PredicateFacts(
         predicate,
+        predicate.mean,
         bounds,
         *_variability(predicate),
         count,

@@ -1,11 +1,15 @@
 """The claim that an instance is unsatisfiable, with the size of a resolution proof; or that it is satisfiable."""
 
+from contextlib import suppress
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import Any
 
 from certcheck.checker.claims import Outcome
 from certcheck.checker.csp.facts import Facts, assignment_field, instance_field, optional
 from certcheck.checker.csp.resolution import replay
+from certcheck.problem.csp.basics import TooLarge
+from certcheck.problem.csp.chances import block_probability
 from certcheck.problem.csp.counting import least_leaves
 from certcheck.problem.csp.instance import Instance
 from certcheck.problem.errors import ProofError
@@ -29,6 +33,15 @@ class RefutationFacts(Facts):
     def axioms(self) -> int:
         """The number of distinct prime clauses of the instance."""
         return len(self.instance.axioms)
+
+    @property
+    def block_probability(self) -> Fraction | None:
+        """That one smallest forcing pattern gives a block in a random instance of this size. No part of the claim."""
+        instance, pattern = self.instance, self.instance.predicate.forcing_pattern()
+        if pattern is not None:
+            with suppress(TooLarge):
+                return block_probability(instance.variables, int(abs(pattern).sum()), len(instance))
+        return None
 
     @property
     def outcome(self) -> Outcome:

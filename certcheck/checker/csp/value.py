@@ -9,7 +9,8 @@ from certcheck.checker.claims import Outcome, rational_field
 from certcheck.checker.csp.facts import Facts, assignment_field, instance_field, optional
 from certcheck.checker.csp.resolution import replay
 from certcheck.checker.records import field
-from certcheck.problem.csp.basics import fraction_text, one_of, whole
+from certcheck.problem.counts import require_whole
+from certcheck.problem.csp.basics import fraction_text, one_of
 from certcheck.problem.csp.counting import Polynomial, dominates, formula, polynomial_bound, violated_everywhere
 from certcheck.problem.csp.instance import Instance
 from certcheck.problem.errors import ProofError
@@ -74,7 +75,7 @@ def check_value(evidence: dict[str, Any]) -> ValueFacts:
     if reason == "enumeration":
         least = int(violated_everywhere(instance).min())
     elif reason == "resolution":
-        least = whole(field(upper, "least_violated", int), "least_violated", 1, len(instance))
+        least = require_whole(field(upper, "least_violated", int), "least_violated", 1, len(instance))
         replay(optional(upper, "resolution", dict), set(formula(instance, least - 1)))
     elif reason == "polynomial":
         bound = polynomial_bound(instance, _dominating_polynomial(field(upper, "polynomial", list), instance))
@@ -87,7 +88,7 @@ def check_value(evidence: dict[str, Any]) -> ValueFacts:
 def _dominating_polynomial(terms: list[Any], instance: Instance) -> Polynomial:
     last = len(instance.predicate.table) - 1
     polynomial = {
-        whole(field(term, "monomial", int), "a monomial", 0, last): rational_field(term, "coefficient")
+        require_whole(field(term, "monomial", int), "a monomial", 0, last): rational_field(term, "coefficient")
         for term in terms
     }
     if not dominates(polynomial, instance.predicate):

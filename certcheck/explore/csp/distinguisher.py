@@ -7,7 +7,8 @@ import numpy as np
 
 from certcheck.explore.csp.learners import BUILT_IN, Array
 from certcheck.explore.functions import named_function
-from certcheck.problem.csp.basics import one_of, whole
+from certcheck.problem.counts import require_whole
+from certcheck.problem.csp.basics import one_of
 from certcheck.problem.csp.chances import as_beta
 from certcheck.problem.errors import InputError
 from certcheck.problem.halfspace import Halfspace
@@ -43,7 +44,7 @@ def run_distinguisher(learner: Any, X: Any, y: Any, *, beta: Any, indices: Any, 
 
     def draw(count: int = 1) -> tuple[Array, Array]:
         nonlocal used
-        first, used = used, used + whole(count, "the number of draws", 0, 2**62)
+        first, used = used, used + require_whole(count, "the number of draws", 0, 2**62)
         if used > len(indices):
             raise Overrun(f"the learner asked for more than {len(indices):,} draws")
         return points[indices[first:used]], labels[indices[first:used]]

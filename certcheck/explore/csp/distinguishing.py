@@ -12,7 +12,8 @@ from certcheck.explore.csp.distinguisher import Overrun, Run, as_learner, run_di
 from certcheck.explore.csp.generating import Planter, random_tuples
 from certcheck.explore.csp.reducing import choose_route, draw_reduction
 from certcheck.explore.csp.scattering import MAX_DRAWS, Scattering, bound_text, scatter
-from certcheck.problem.csp.basics import fraction_text, require_at_most, whole
+from certcheck.problem.counts import require_whole
+from certcheck.problem.csp.basics import fraction_text, require_at_most
 from certcheck.problem.csp.instance import Instance, require_shape
 from certcheck.problem.csp.names import as_predicate
 from certcheck.problem.csp.reduction import MAX_SAMPLE_CELLS, Reduction, example_count
@@ -125,10 +126,10 @@ def distinguish(
     effort, predicate, learn = Effort(time_limit, seed=seed), as_predicate(name), as_learner(learner)
     variables, eta = require_shape(predicate, variables, constraints), non_negative(eta, "eta", at_most=1)
     chosen = choose_route(route, predicate, variables, constraints, shift=shift, group=group)
-    examples, draws = example_count(chosen, constraints), whole(draws, "draws", 0, MAX_DRAWS)
+    examples, draws = example_count(chosen, constraints), require_whole(draws, "draws", 0, MAX_DRAWS)
     scattering = scatter(examples, beta=_threshold(beta, alpha, eta, epsilon), draws=draws)
     require_at_most(draws * chosen.dimension, MAX_SAMPLE_CELLS, "entries in the drawn examples", "use fewer draws")
-    recorded = 2 * whole(trials, "trials", 1, MAX_TRIALS) * (examples + 8 * draws)
+    recorded = 2 * require_whole(trials, "trials", 1, MAX_TRIALS) * (examples + 8 * draws)
     require_at_most(recorded, MAX_RECORDED, "bytes to record the runs", "use fewer trials")
     planter, rng = Planter(predicate, planted, noise), np.random.default_rng(seed)
     excess_bits = draws * (chosen.dimension * chosen.bits_per_coordinate + 1) - scattering.p

@@ -14,7 +14,7 @@ from certcheck.problem.files import PathLike, whole_file
 from certcheck.readers.dimacs import as_instance
 from certcheck.search.csp.derivation import block_refutation, shortest_tree_refutation
 from certcheck.search.csp.elaboration import GaveUp
-from certcheck.search.csp.sat import decide
+from certcheck.search.csp.sat import refutation, solve
 from certcheck.solve.effort import Effort
 
 METHODS = ("auto", "block", "tree", "sat")
@@ -54,8 +54,11 @@ def _search(instance: Instance, method: str, stopped: Callable[[], bool]) -> dic
         return {"resolution": proof}
     if method == "block":
         raise GaveUp("No set of variables occurs with all its sign patterns.")
-    answer = decide(list(instance.axioms), instance.variables, stopped)
-    return {"resolution": answer} if isinstance(answer, dict) else {"assignment": answer.tolist()}
+    formula = list(instance.axioms)
+    answer = solve(formula, instance.variables, stopped)
+    if answer.model is None:
+        return {"resolution": refutation(formula, answer, stopped)}
+    return {"assignment": answer.model.tolist()}
 
 
 def _proof_lines(instance: Instance, proof: dict[str, Any]) -> Iterator[str]:

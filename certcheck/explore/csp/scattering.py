@@ -7,7 +7,8 @@ from fractions import Fraction
 from typing import Any
 
 from certcheck.checker.claims import Outcome
-from certcheck.problem.csp.basics import fraction_text, whole
+from certcheck.problem.counts import require_whole
+from certcheck.problem.csp.basics import fraction_text
 from certcheck.problem.csp.chances import MAX_EXAMPLES, as_beta, scattering_exponent, tail
 
 MAX_DRAWS = 1_000_000
@@ -45,10 +46,10 @@ class Scattering:
 
 def scatter(examples: int, *, beta: Any, draws: int | None = None) -> Scattering:
     """The best p for which so many fair labels are (p, β)-scattered; with `draws`, the soundness bound."""
-    examples, beta, bound = whole(examples, "examples", 1, MAX_EXAMPLES), as_beta(beta), None
+    examples, beta, bound = require_whole(examples, "examples", 1, MAX_EXAMPLES), as_beta(beta), None
     mistakes = math.floor(beta * examples)
     if draws is not None:
-        draws = whole(draws, "draws", 0, MAX_DRAWS)
+        draws = require_whole(draws, "draws", 0, MAX_DRAWS)
         # The labels that were not drawn are independent of the hypothesis.
         bound = tail(max(0, examples - draws), mistakes)
     chance = tail(examples, mistakes)

@@ -1,8 +1,8 @@
 """certcheck csp value, and export."""
 
 import math
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from fractions import Fraction
 from itertools import combinations
@@ -11,7 +11,8 @@ from typing import Any
 from certcheck.checker.csp.predicate import MAX_T
 from certcheck.checker.csp.value import ValueFacts, check_value
 from certcheck.explore.csp.stopping import stoppable
-from certcheck.problem.csp.basics import Signs, TooLarge, one_of, patterns_of, whole
+from certcheck.problem.counts import require_whole
+from certcheck.problem.csp.basics import Signs, TooLarge, one_of, patterns_of
 from certcheck.problem.csp.counting import Polynomial, formula, fourier_expansion, polynomial_bound, violated_everywhere
 from certcheck.problem.csp.instance import Instance
 from certcheck.problem.csp.predicate import Predicate, Table
@@ -20,12 +21,13 @@ from certcheck.problem.errors import InputError
 from certcheck.problem.files import PathLike
 from certcheck.readers.dimacs import as_instance
 from certcheck.search.csp.elaboration import GaveUp
-from certcheck.search.csp.sat import decide, find_model
+from certcheck.search.csp.sat import Answer, refutation, solve
 from certcheck.search.csp.walk import good_assignment
 from certcheck.solve.effort import Effort, Progress
 
 METHODS = ("auto", "enumerate", "sat", "polynomial")
 _QUICK_CONFLICTS = 20_000
+_PROOF_SPACING = 3
 
 
 def value(
@@ -47,7 +49,7 @@ def value(
     with stoppable(effort) as stopped:
         search = _Search(instance, effort, stopped)
         if method == "polynomial":
-            search.try_polynomial(whole(2 if degree is None else degree, "degree", 1, MAX_T))
+            search.try_polynomial(require_whole(2 if degree is None else degree, "degree", 1, MAX_T))
             search.walk()
         elif method == "enumerate":
             search.enumerate()
@@ -69,7 +71,7 @@ def best_assignment(instance: Instance, effort: Effort) -> Signs:
             # The SAT solver is an optional help here, so it may be missing.
             with suppress(GaveUp, InputError):
                 if search.violated:
-                    search.offer(find_model(formula(instance, 0), instance.variables, _QUICK_CONFLICTS, stopped))
+                    search.offer(solve(formula(instance, 0), instance.variables, stopped, _QUICK_CONFLICTS).model)
     return search.assignment
 
 
@@ -122,22 +124,36 @@ class _Search:
             self.upper = {"by": "trivial"}
 
     def ask_solver(self) -> None:
-        """Raise the bound step by step, so that a stop still leaves a proof."""
-        instance = self.instance
-        try:
-            while self.least < self.violated:
+        """Ask for no violation, then one, and so on. Proofs cost more than answers, so only some answers get one."""
+        instance, proved_conflicts = self.instance, 0
+        unproved: dict[int, Answer] = {}
+        with self._noting_a_stop():
+            for most in range(self.least, self.violated):
                 if self.effort.progress:
                     self.effort.progress(instance.value_at(self.violated), instance.value_at(self.least))
-                if self.stopped():
-                    raise GaveUp("The search was stopped.")
-                answer = decide(formula(instance, self.least), instance.variables, self.stopped)
-                if isinstance(answer, dict):
-                    self.least += 1
-                    self.upper = {"by": "resolution", "least_violated": self.least, "resolution": answer}
-                else:
-                    self.offer(answer)
+                answer = solve(formula(instance, most), instance.variables, self.stopped)
+                if answer.model is not None:
+                    self.offer(answer.model)
+                    break
+                unproved[most] = answer
+                if answer.conflicts > _PROOF_SPACING * proved_conflicts:
+                    self._prove(*unproved.popitem())
+                    proved_conflicts = answer.conflicts
+        for most, answer in reversed(unproved.items()):
+            if most >= self.least and not self.stopped():
+                with self._noting_a_stop():
+                    self._prove(most, answer)
+
+    def _prove(self, most: int, answer: Answer) -> None:
+        proof = refutation(formula(self.instance, most), answer, self.stopped)
+        self.least, self.upper = most + 1, {"by": "resolution", "least_violated": most + 1, "resolution": proof}
+
+    @contextmanager
+    def _noting_a_stop(self) -> Iterator[None]:
+        try:
+            yield
         except GaveUp as reason:
-            self.notes = (str(reason),)
+            self.notes = self.notes or (str(reason),)
         except TooLarge as reason:
             self.notes = (f"The SAT solver was not asked further. Too many {reason}.",)
 

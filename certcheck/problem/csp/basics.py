@@ -2,7 +2,6 @@
 
 from decimal import Decimal
 from fractions import Fraction
-from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -26,12 +25,6 @@ def require_at_most(size: int, limit: int, what: str, remedy: str) -> None:
         raise TooLarge(f"{what}: {shown}, but the limit is {limit:,}; {remedy}")
 
 
-def whole(value: Any, name: str, least: int, most: int) -> int:
-    if isinstance(value, bool) or not isinstance(value, Integral) or not least <= int(value) <= most:
-        raise InputError(f"{name} is {value!r:.40}; give a whole number from {least:,} to {most:,}")
-    return int(value)
-
-
 def one_of(value: Any, name: str, choices: Any) -> str:
     if not isinstance(value, str) or value not in choices:
         raise InputError(f"{name} is {value!r:.40}; choose from {', '.join(choices)}")
@@ -39,7 +32,7 @@ def one_of(value: Any, name: str, choices: Any) -> str:
 
 
 def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def fraction_text(value: Fraction | None) -> str | None:

@@ -4,7 +4,8 @@ import math
 from fractions import Fraction
 from typing import Any
 
-from certcheck.problem.csp.basics import require_at_most, whole
+from certcheck.problem.counts import require_whole
+from certcheck.problem.csp.basics import require_at_most
 from certcheck.problem.csp.instance import MAX_LITERALS, MAX_VARIABLES
 from certcheck.problem.errors import InputError
 from certcheck.problem.numbers import non_negative
@@ -16,7 +17,7 @@ MAX_BLOCK_CLAUSES = 10_000
 
 def binomial_sum(size: int, most: int) -> int:
     """Σ_{j ≤ most} C(size, j)."""
-    whole(size, "the number of examples", 0, MAX_EXAMPLES)
+    require_whole(size, "the number of examples", 0, MAX_EXAMPLES)
     total, term = 0, 1
     for j in range(min(size, most) + 1):
         total += term
@@ -26,7 +27,7 @@ def binomial_sum(size: int, most: int) -> int:
 
 def tail(examples: int, mistakes: int) -> Fraction:
     """The chance that a fixed function errs on at most `mistakes` of so many fair labels."""
-    return Fraction(binomial_sum(examples, whole(mistakes, "mistakes", 0, MAX_LITERALS)), 1 << int(examples))
+    return Fraction(binomial_sum(examples, require_whole(mistakes, "mistakes", 0, MAX_LITERALS)), 1 << int(examples))
 
 
 def as_beta(beta: Any) -> Fraction:
@@ -43,9 +44,9 @@ def scattering_exponent(chance: Fraction) -> int:
 
 def block_probability(variables: int, size: int, constraints: int) -> Fraction:
     """The chance that among so many random clauses of this size, some set of variables has all its sign patterns."""
-    variables = whole(variables, "variables", 1, MAX_VARIABLES)
-    constraints = whole(constraints, "constraints", 0, MAX_LITERALS)
-    size, remedy = whole(size, "size", 0, variables), "use a smaller instance"
+    variables = require_whole(variables, "variables", 1, MAX_VARIABLES)
+    constraints = require_whole(constraints, "constraints", 0, MAX_LITERALS)
+    size, remedy = require_whole(size, "size", 0, variables), "use a smaller instance"
     require_at_most(1 << size, MAX_BLOCK_CLAUSES, "sign patterns in a block", remedy)
     signs, blocks = 1 << size, math.comb(variables, size)
     require_at_most(signs * blocks, MAX_BLOCK_CLAUSES, "possible clauses", remedy)

@@ -52,8 +52,10 @@ def dominates(polynomial: Polynomial, predicate: Predicate) -> bool:
 
 def polynomial_bound(instance: Instance, polynomial: Polynomial) -> Fraction:
     """An upper bound on VAL, if the polynomial dominates the predicate: add it up, and let every monomial help."""
-    require_at_most(len(polynomial) * len(instance), MAX_POLYNOMIAL_TERMS, "monomials to add up", "lower the degree")
     numerators, denominator = over_common_denominator(list(polynomial.values()))
+    # A long coefficient counts several times.
+    terms = len(instance) * sum(1 + numerator.bit_length() // 256 for numerator in numerators)
+    require_at_most(terms, MAX_POLYNOMIAL_TERMS, "monomials to add up", "lower the degree")
     sums: Counter[bytes] = Counter()
     for subset, numerator in zip(polynomial, numerators, strict=True):
         literals = instance.constraints[:, _places(subset)]

@@ -140,8 +140,8 @@ class GroupRoute(DnfRoute):
         return np.kron(np.eye(self.group, dtype=np.int8), self.predicate.primes(False)).astype(np.int8)
 
     def mistakes(self, sources: Literals, coins: Flags, assignment: Signs) -> Flags:
-        kept, fresh = self.holds(sources.reshape(len(sources), 2, self.group, -1), assignment).all(axis=2).T
-        return np.where(coins, fresh, ~kept)
+        members = self.holds(sources.reshape(len(sources), 2, self.group, -1), assignment)
+        return np.where(coins, members[:, 1].all(axis=1), ~members[:, 0].all(axis=1))
 
     def partners(self, sources: Literals) -> Literals:
         return swapped_halves(sources)

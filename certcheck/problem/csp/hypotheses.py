@@ -5,7 +5,8 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from certcheck.problem.csp.basics import Flags, Literals, Signs, counted, require_at_most, whole
+from certcheck.problem.counts import require_whole
+from certcheck.problem.csp.basics import Flags, Literals, Signs, counted, require_at_most
 from certcheck.problem.csp.instance import MAX_LITERALS, MAX_VARIABLES
 
 MAX_STATES = 1_000_000
@@ -26,7 +27,7 @@ class Intersection:
     weights: Literals
 
     def predict(self, points: Signs) -> Flags:
-        return (points @ self.weights.T > 0).all(axis=1)
+        return np.asarray((points @ self.weights.T > 0).all(axis=1))
 
     def describe(self) -> str:
         return "a halfspace" if len(self.weights) == 1 else f"an intersection of {len(self.weights):,} halfspaces"
@@ -77,13 +78,13 @@ class Dnf:
     @classmethod
     def of(cls, terms: list[list[int]], variables: int) -> "Dnf":
         """From lists of signed variable numbers. A contradictory term is dropped."""
-        whole(variables, "variables", 1, MAX_VARIABLES)
+        require_whole(variables, "variables", 1, MAX_VARIABLES)
         require_at_most(len(terms) * variables, MAX_LITERALS, "entries in the terms", "use fewer terms")
         kept = [term for term in map(set, terms) if not any(literal and -literal in term for literal in term)]
         rows = np.zeros((len(kept), variables), np.int8)
         for row, term in zip(rows, kept, strict=True):
             for literal in term:
-                row[whole(abs(literal), "a term's variable", 1, variables) - 1] = 1 if literal > 0 else -1
+                row[require_whole(abs(literal), "a term's variable", 1, variables) - 1] = 1 if literal > 0 else -1
         return cls(rows)
 
     def predict(self, points: Signs) -> Flags:
@@ -105,7 +106,7 @@ class Dnf:
     def as_automaton(self, copies: int | None = None) -> Automaton:
         """Reads the point written `copies` times, and tests one term on each copy."""
         count, length = self.terms.shape
-        copies = whole(max(1, count) if copies is None else copies, "copies", max(1, count), MAX_STATES)
+        copies = require_whole(max(1, count) if copies is None else copies, "copies", max(1, count), MAX_STATES)
         if not count:
             return Automaton(np.array([[0, 0], [1, 1]]))
         # In one copy, state i has read i letters that satisfy the term, and state length − 1 + i has failed.

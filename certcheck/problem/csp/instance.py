@@ -11,7 +11,8 @@ from typing import Any
 
 import numpy as np
 
-from certcheck.problem.csp.basics import Flags, Literals, Signs, all_patterns, counted, one_of, require_at_most, whole
+from certcheck.problem.counts import require_whole
+from certcheck.problem.csp.basics import Flags, Literals, Signs, all_patterns, counted, one_of, require_at_most
 from certcheck.problem.csp.names import as_predicate
 from certcheck.problem.csp.predicate import Predicate
 from certcheck.problem.errors import InputError
@@ -110,8 +111,12 @@ class Instance:
 
 def require_shape(predicate: Predicate, variables: Any, constraints: Any) -> int:
     """Refuse a size before anything of that size is made. Returns the number of variables."""
-    whole(constraints, f"the number of constraints of arity {predicate.arity}", 1, MAX_LITERALS // predicate.arity)
-    return whole(variables, f"the number of variables for arity {predicate.arity}", predicate.arity, MAX_VARIABLES)
+    require_whole(
+        constraints, f"the number of constraints of arity {predicate.arity}", 1, MAX_LITERALS // predicate.arity
+    )
+    return require_whole(
+        variables, f"the number of variables for arity {predicate.arity}", predicate.arity, MAX_VARIABLES
+    )
 
 
 def as_tuples(given: Any, arity: int, variables: int) -> Literals:

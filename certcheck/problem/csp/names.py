@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from certcheck.problem.csp.basics import Flags, Signs, all_patterns, require_at_most, whole
+from certcheck.problem.counts import require_whole
+from certcheck.problem.csp.basics import Flags, Signs, all_patterns, require_at_most
 from certcheck.problem.csp.huang import MAX_SINGLETONS, Huang
 from certcheck.problem.csp.predicate import MAX_TABLE_ARITY, Predicate, Table, table_text
 from certcheck.problem.csp.symmetric import Blocks, FourBlocks, Symmetric
@@ -44,28 +45,28 @@ def as_predicate(given: Any) -> Predicate:
 
 def predicate_of(function: Callable[[tuple[int, ...]], Any], arity: int) -> Predicate:
     """The predicate that accepts a tuple of ±1 where `function` is true."""
-    patterns = all_patterns(whole(arity, "the arity of a truth table", 1, MAX_TABLE_ARITY)).tolist()
+    patterns = all_patterns(require_whole(arity, "the arity of a truth table", 1, MAX_TABLE_ARITY)).tolist()
     return _of_table(np.array([bool(function(tuple(pattern))) for pattern in patterns]))
 
 
 def _of_family(family: str, numbers: list[int], name: str) -> Predicate | None:
     first, last = numbers[0], numbers[-1]
     if rule := _SYMMETRIC.get((family, len(numbers))):
-        whole(first, f"the arity of {name}", 1, MAX_ARITY)
-        whole(last, f"the last number of {name}", 0, first)
+        require_whole(first, f"the arity of {name}", 1, MAX_ARITY)
+        require_whole(last, f"the last number of {name}", 0, first)
         if family == "MAJ" and first % 2 == 0:
             raise InputError(f"{name} has an even arity; give an odd one, or T_{first}_{first // 2 + 1}")
         return Symmetric(name, rule(np.arange(first + 1), *numbers))
     if (family, len(numbers)) == ("HUANG", 2):
-        whole(first, f"the first number of {name}", 3, MAX_SINGLETONS)
-        return Huang(first, whole(last, f"the radius of {name}", 0, first + math.comb(first, 3)))
+        require_whole(first, f"the first number of {name}", 3, MAX_SINGLETONS)
+        return Huang(first, require_whole(last, f"the radius of {name}", 0, first + math.comb(first, 3)))
     if (family, len(numbers)) not in (("P", 1), ("Q", 2), ("NOTQ", 2)):
         return None
-    if whole(first, f"the block size of {name}", 3, MAX_BLOCK) % 2 == 0:
+    if require_whole(first, f"the block size of {name}", 3, MAX_BLOCK) % 2 == 0:
         raise InputError(f"{name} has blocks of even size; give an odd one")
     if family == "P":
         return FourBlocks(first)
-    return Blocks(first, whole(last, f"the number of blocks of {name}", 2, 4), negated=family == "NOTQ")
+    return Blocks(first, require_whole(last, f"the number of blocks of {name}", 2, 4), negated=family == "NOTQ")
 
 
 def _of_digits(digits: str, stated_arity: str | None) -> Predicate:
@@ -73,7 +74,7 @@ def _of_digits(digits: str, stated_arity: str | None) -> Predicate:
     if stated_arity is None and len(digits).bit_count() != 1:
         raise InputError(f"the table has {len(digits)} hex digits; give 2^K/4 with leading zeros, or TABLE_K_0x...")
     arity = int(stated_arity or len(digits).bit_length() + 1)
-    size, number = 1 << whole(arity, "the arity of a truth table", 1, MAX_TABLE_ARITY), int(digits, 16)
+    size, number = 1 << require_whole(arity, "the arity of a truth table", 1, MAX_TABLE_ARITY), int(digits, 16)
     if number >> size:
         raise InputError(f"the table has {number.bit_length()} bits, but arity {arity} has {size}; raise the arity")
     packed = np.frombuffer(number.to_bytes(size // 8 + 1, "little"), np.uint8)

@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from certcheck.problem.csp.basics import Flags, Literals, Signs, one_of, require_at_most, whole
+from certcheck.problem.counts import require_whole
+from certcheck.problem.csp.basics import Flags, Literals, Signs, one_of, require_at_most
 from certcheck.problem.csp.chances import MAX_EXAMPLES
 from certcheck.problem.csp.dnf_routes import TARGETS, GroupRoute, ShiftRoute
 from certcheck.problem.csp.instance import Instance
@@ -39,7 +40,7 @@ def route_of(name: str, predicate: Predicate, variables: int, *, shift: Any = No
         raise InputError("negated constraints come from a shift or from groups; give one of the two")
     if group is None:
         return ShiftRoute(predicate, variables, name, as_shift(shift, predicate))
-    return GroupRoute(predicate, variables, name, whole(group, "group", 1, MAX_EXAMPLES))
+    return GroupRoute(predicate, variables, name, require_whole(group, "group", 1, MAX_EXAMPLES))
 
 
 def example_count(route: Route, constraints: int) -> int:
@@ -120,7 +121,7 @@ class Reduction:
 
 
 def as_coins(given: Any) -> Flags:
-    digits = list(given) if isinstance(given, str | list | tuple | np.ndarray) else [None]
+    digits: list[Any] = list(given) if isinstance(given, str | list | tuple | np.ndarray) else [None]
     if not all(np.isscalar(digit) and digit in ("0", "1", 0, 1) for digit in digits):
         raise InputError(f"the coins are {given!r:.40}; give a 0 or 1 for each example, like 1010")
-    return np.array([int(digit) for digit in digits], bool)
+    return np.array([int(digit) for digit in digits]) > 0

@@ -155,7 +155,7 @@ class Blocks(WithoutShift, BlockSymmetric):
         if self.negated:
             pattern[:, : self.size // 2] = 1
         else:
-            pattern[0] = self.block.forcing_pattern()
+            pattern[0, : self.size // 2 + 2] = -1
         return pattern.ravel()
 
 

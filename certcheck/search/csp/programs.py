@@ -1,4 +1,4 @@
-"""The linear program behind VAL_t, by a revised simplex method in integers."""
+"""The linear program behind VAL_t, by a revised simplex method in integers, from a guess in floats."""
 
 import random
 from collections.abc import Callable
@@ -16,6 +16,7 @@ from certcheck.problem.numbers import Integers
 MAX_EQUATIONS = 200
 # A non-negative polynomial with mean at most 1 has coefficients of at most 1, so at this price no slack is used.
 _SLACK_GAIN = -2
+_TOLERANCE = 1e-9
 
 
 def require_solvable(predicate: Predicate, t: int) -> None:
@@ -61,12 +62,18 @@ def _maximize(
     gains = np.concatenate([gains, [_SLACK_GAIN] * rows])
     # One product with (−prices, 1) gives every reduced gain.
     priced = fmpz_mat(np.vstack([columns, gains]).T.tolist())
-    basis = list(range(moments.shape[1], columns.shape[1]))
-    # The inverse of the basis is adjugate / determinant.
-    adjugate, determinant = fmpz_mat(columns[:, basis].tolist()), 1
     # Almost every ratio is a tie at 0. A random second right-hand side breaks the ties, so that nothing cycles.
     draw = random.Random(0)
-    sides = fmpz_mat([[int(row == 0), draw.randrange(1, 1 << 40)] for row in range(rows)])
+    tie_breaker = [draw.randrange(1 << 39, 1 << 40) for _ in range(rows)]
+    sides = fmpz_mat([[int(row == 0), tie_breaker[row]] for row in range(rows)])
+    slacks = list(range(moments.shape[1], columns.shape[1]))
+    for basis in (_guess_basis(gains, columns, tie_breaker, slacks.copy(), stopped), slacks):
+        matrix: Any = fmpz_mat(columns[:, basis].tolist())
+        if determinant := abs(int(matrix.det())):
+            # The inverse of the basis is adjugate / determinant.
+            adjugate, _ = (matrix.inv() * determinant).numer_denom()
+            if all(level >= [0, 0] for level in (adjugate * sides).tolist()):
+                break
     while not stopped():
         prices = (fmpz_mat([gains[basis].tolist()]) * adjugate).entries()
         reduced = (priced * fmpz_mat(rows + 1, 1, [*(-price for price in prices), determinant])).entries()
@@ -83,6 +90,30 @@ def _maximize(
         adjugate = (adjugate * pivot - direction * kept) / determinant
         basis[leaving], determinant = entering, pivot
     return None
+
+
+def _guess_basis(
+    gains: Integers, columns: Integers, tie_breaker: list[int], basis: list[int], stopped: Callable[[], bool]
+) -> list[int]:
+    """The same method in floating point, along the steepest edge. It usually leaves no exact pivot to do."""
+    tableau = columns.astype(float)
+    reduced = gains - gains[basis] @ tableau
+    levels = np.eye(len(basis))[0] + np.array(tie_breaker) * 2.0**-40 * _TOLERANCE
+    for _ in range(100 * len(basis)):
+        lengths = np.sqrt(1 + np.einsum("ij,ij->j", tableau, tableau))
+        entering = int((reduced / lengths).argmax())
+        direction = tableau[:, entering].copy()
+        falling = np.flatnonzero(direction > _TOLERANCE)
+        if reduced[entering] < _TOLERANCE or not len(falling) or stopped():
+            break
+        leaving = falling[(levels[falling] / direction[falling]).argmin()]
+        pivot_row, step = tableau[leaving] / direction[leaving], levels[leaving] / direction[leaving]
+        direction[leaving] -= 1
+        tableau -= direction[:, None] * pivot_row
+        levels -= direction * step
+        reduced -= reduced[entering] * pivot_row
+        basis[leaving] = entering
+    return basis
 
 
 def _leaving_row(levels: list[list[Any]], direction: list[Any]) -> int:

@@ -1,59 +1,75 @@
-"""Asking a SAT solver for an assignment or a proof."""
+"""Asking CaDiCaL, through PySAT, for an assignment or a proof."""
 
+import tempfile
 from collections.abc import Callable
-from typing import Any
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from certcheck.problem.csp.basics import Signs
 from certcheck.problem.csp.instance import Clause
 from certcheck.problem.errors import require_extra
-from certcheck.search.csp.elaboration import GaveUp, elaborate
+from certcheck.search.csp.derivation import Derivation
+from certcheck.search.csp.elaboration import GaveUp, TooLong, elaborate
 
 MAX_CONFLICTS = 1_000_000
 # A longer search gives no proof that fits a certificate.
-MAX_PROOF_CONFLICTS = 150_000
-_SLICE = 1000
+MAX_PROOF_CONFLICTS = 200_000
+_SLICE = 2000
 
 
-def decide(formula: list[Clause], variables: int, stopped: Callable[[], bool]) -> Signs | dict[str, Any]:
-    """The first `variables` values of a model, or a resolution refutation. Raises GaveUp."""
+class Answer(NamedTuple):
+    # The first variables of a model, or None for the solver's word that there is none.
+    model: Signs | None
+    conflicts: int
+
+
+def solve(formula: list[Clause], variables: int, stopped: Callable[[], bool], most: int = MAX_CONFLICTS) -> Answer:
+    """With no proof, which would fill a temporary file during a long search. Raises GaveUp."""
     if () in formula:
-        return elaborate(formula, [], stopped)
-    # A solver that logs its proof fills a temporary file, so the long search runs without one.
-    with _solver(formula, with_proof=False) as solver:
-        if _solve(solver, MAX_CONFLICTS, stopped):
-            return _assignment(solver, variables)
-        if solver.accum_stats()["conflicts"] > MAX_PROOF_CONFLICTS:
-            raise GaveUp("The SAT solver answers 'unsatisfiable', but its proof is too long to check.")
-    with _solver(formula, with_proof=True) as solver:
-        _solve(solver, 2 * MAX_PROOF_CONFLICTS, stopped)
-        lines = solver.get_proof()
-    return elaborate(formula, [tuple({*map(int, line.split()[:-1])}) for line in lines if line[:1] != "d"], stopped)
+        return Answer(None, 0)
+    with _solver() as solver:
+        if not _satisfiable(solver, formula, most, stopped):
+            return Answer(None, _conflicts(solver))
+        assignment, model = np.ones(variables, np.int8), solver.get_model()[:variables]
+        assignment[: len(model)] = np.sign(model)
+        return Answer(assignment, _conflicts(solver))
 
 
-def find_model(formula: list[Clause], variables: int, conflicts: int, stopped: Callable[[], bool]) -> Signs | None:
-    """None if there is no model. Raises GaveUp."""
-    with _solver(formula, with_proof=False) as solver:
-        return _assignment(solver, variables) if _solve(solver, conflicts, stopped) else None
+def refutation(formula: list[Clause], answer: Answer, stopped: Callable[[], bool]) -> dict[str, Any]:
+    """The resolution proof behind an answer with no model. Raises GaveUp."""
+    if () in formula:
+        return Derivation([()]).proof_of(0)
+    if answer.conflicts > MAX_PROOF_CONFLICTS:
+        raise TooLong
+    bindings = require_extra("pysolvers", "sat")
+    with tempfile.TemporaryFile() as trace, _solver() as solver:
+        # PySAT's with_proof starts the trace before LRAT can be chosen, so it is started here instead.
+        solver.configure({"lrat": 1, "binary": 0})
+        solver.prfile, solver.prfp = trace, bindings.cadical195_tracepr(solver.cadical, trace)
+        _satisfiable(solver, formula, 2 * MAX_PROOF_CONFLICTS, stopped)
+        bindings.flushpr(solver.prfp)
+        trace.seek(0)
+        return elaborate(formula, trace, stopped)
 
 
-def _solver(formula: list[Clause], *, with_proof: bool) -> Any:
-    return require_extra("pysat.solvers", "sat").Glucose4(bootstrap_with=formula, with_proof=with_proof)
+def _solver() -> Any:
+    return require_extra("pysat.solvers", "sat").Cadical195()
 
 
-def _solve(solver: Any, conflicts: int, stopped: Callable[[], bool]) -> bool:
-    while solver.accum_stats()["conflicts"] < conflicts:
-        if stopped():
-            raise GaveUp("The search was stopped.")
-        solver.conf_budget(_SLICE)
-        # With expect_interrupt, PySAT leaves the handler of Ctrl-C alone.
-        if (answer := solver.solve_limited(expect_interrupt=True)) is not None:
-            return bool(answer)
-    raise GaveUp(f"The SAT solver had no answer after {conflicts:,} conflicts, which is its limit.")
+def _conflicts(solver: Any) -> int:
+    return solver.accum_stats()["conflicts"]
 
 
-def _assignment(solver: Any, variables: int) -> Signs:
-    assignment, model = np.ones(variables, np.int8), solver.get_model()[:variables]
-    assignment[: len(model)] = np.sign(model)
-    return assignment
+def _satisfiable(solver: Any, formula: list[Clause], most: int, stopped: Callable[[], bool]) -> bool:
+    solver.append_formula(formula)
+    # In the main thread, PySAT would take over Ctrl-C.
+    with ThreadPoolExecutor(1) as thread:
+        while _conflicts(solver) < most:
+            if stopped():
+                raise GaveUp("The search was stopped.")
+            solver.conf_budget(_SLICE)
+            if (answer := thread.submit(solver.solve_limited).result()) is not None:
+                return answer
+    raise GaveUp(f"The SAT solver had no answer after {most:,} conflicts, which is its limit.")

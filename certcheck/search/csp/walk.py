@@ -7,7 +7,7 @@ import numpy as np
 from certcheck.problem.csp.basics import Flags, Literals, Signs
 from certcheck.problem.csp.instance import Instance, patterns_under
 
-_WORK = 100_000_000
+_WORK = 30_000_000
 _MOST_FLIPS = 20_000
 
 
@@ -33,7 +33,7 @@ def good_assignment(instance: Instance, seed: int, stopped: Callable[[], bool]) 
     scores = np.bincount(scopes.ravel(), gains.ravel(), variables)
     best, violated = assignment.copy(), int((~holds).sum())
     fewest, free_at = violated, np.zeros(variables, np.int64)
-    work_per_flip = variables + scopes.size * arity * arity // variables
+    work_per_flip = 1 + variables // 4 + scopes.size * arity * arity // variables
     for flip in range(min(_MOST_FLIPS, 100 * variables, _WORK // work_per_flip)):
         if not fewest or stopped():
             break
@@ -44,7 +44,7 @@ def good_assignment(instance: Instance, seed: int, stopped: Callable[[], bool]) 
         free_at[variable] = flip + 2 + rng.integers(2 + min(variables // 4, 10 + variables // 50))
         rows = occurrences[variable]
         _, changed = effects(rows)
-        np.add.at(scores, scopes[rows], changed - gains[rows])
+        scores += np.bincount(scopes[rows].ravel(), (changed - gains[rows]).ravel(), variables)
         gains[rows] = changed
         if violated < fewest:
             best, fewest = assignment.copy(), violated
