@@ -80,13 +80,16 @@ def reduce(
     json: Json = False,
 ) -> None:
     """Write Figure 1 as an exact weighted CSV file, which opt and certify read."""
-    from certcheck.explore.labelcover.reduction import csv_lines
+    from certcheck.explore.labelcover.reduction import WEIGHT_COLUMN, csv_lines
 
     result = certcheck.labelcover.reduce(case, **asdict(parameters), draws=draws, seed=seed, output=output)
     if json:
         emit_json(result.to_json())
+    elif output is None:
+        emit(*csv_lines(result.sample))
     else:
-        emit(*(csv_lines(result.sample) if output is None else [result.describe(), f"Sample: {output}"]))
+        options = f"--gamma {result.gamma}" + f" --weight {WEIGHT_COLUMN}" * (draws is None)
+        emit(result.describe(), f"Sample: {output}, for opt and certify with {options}")
 
 
 @app.command()

@@ -175,5 +175,5 @@ class Constants:
         return {
             "holds": f"{lemma} holds: by exact sums {span}, and beyond by the Berry–Esseen theorem (constant 0.56).",
             "fails": f"{lemma} FAILS: Pr[S_m ≥ C√m] is below 0.4 at m = {self.critical_m}.",
-            "undecided": f"{lemma} is undecided: it holds {span}, but the Berry–Esseen theorem does not cover the rest.",
+            "undecided": f"{lemma} is undecided: it holds {span}, but the Berry–Esseen theorem leaves a gap.",
         }[self.status]

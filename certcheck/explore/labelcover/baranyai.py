@@ -1,6 +1,6 @@
 """Baranyai's theorem, constructively: all Δ-subsets of k vertices, split into partitions of the vertices."""
 
-from collections import defaultdict
+from collections import defaultdict, deque
 from math import comb
 
 Subset = tuple[int, ...]
@@ -21,22 +21,23 @@ def baranyai(k: int, degree: int) -> list[list[Subset]]:
 def _matching(options: list[list[Subset]], room: dict[Subset, int]) -> dict[Subset, list[int]]:
     """Give each part one of its options, by augmenting paths. A fractional solution exists, so a whole one does."""
     takers: dict[Subset, list[int]] = defaultdict(list)
+    held: dict[int, Subset] = {}
     for newcomer, own in enumerate(options):
-        # For each subset reached, the part that would take it and the subset which that part would give up.
-        moves: dict[Subset, tuple[int, Subset | None]] = dict.fromkeys(own, (newcomer, None))
-        queue = list(own)
-        for subset in queue:
-            if len(takers[subset]) < room[subset]:
-                break
-            for taker in takers[subset]:
-                fresh = [option for option in options[taker] if option not in moves]
-                moves.update(dict.fromkeys(fresh, (taker, subset)))
-                queue += fresh
-        target: Subset | None = subset
+        # For each subset reached, the part that would move to it.
+        moves = dict.fromkeys(own, newcomer)
+        waiting, fresh = deque[int](), own
+        # The emptiest subset first, which keeps later paths short.
+        while not (free := [subset for subset in fresh if len(takers[subset]) < room[subset]]):
+            waiting.extend(taker for subset in fresh for taker in takers[subset])
+            taker = waiting.popleft()
+            fresh = [option for option in options[taker] if option not in moves]
+            moves.update(dict.fromkeys(fresh, taker))
+        target: Subset | None = min(free, key=lambda subset: len(takers[subset]) / room[subset])
         while target is not None:
-            taker, left = moves[target]
+            taker = moves[target]
             takers[target].append(taker)
-            if left is not None:
-                takers[left].remove(taker)
+            left, held[taker] = held.get(taker), target
             target = left
+            if target is not None:
+                takers[target].remove(taker)
     return takers

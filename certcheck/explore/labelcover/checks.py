@@ -13,6 +13,7 @@ from certcheck.checker.labelcover.review import Review, rising_problems
 from certcheck.checker.proof import Proof
 from certcheck.explore.gap import GapResult, prove_each
 from certcheck.explore.labelcover.labellings import best_labelling, decode
+from certcheck.explore.labelcover.reduction import WEIGHT_COLUMN
 from certcheck.explore.results import CheckedResult
 from certcheck.problem.errors import InputError
 from certcheck.problem.files import PathLike
@@ -65,7 +66,7 @@ def check(
     effort = Effort(time_limit, jobs, seed, progress)
     gadget = Gadget(as_case(case, gamma=gamma, delta=delta, ell=ell, q=q))
     instance, vector = gadget.case.instance, None if model is None else paper_halfspace(model, gadget.sample)
-    compared = None if sample is None else read(sample) if isinstance(sample, str | os.PathLike) else as_sample(sample)
+    compared = None if sample is None else _own_gadget(sample)
     if compared is not None:
         # A sample of the wrong shape is refused before the search.
         comparison_row(gadget, compared)
@@ -81,6 +82,13 @@ def check(
     return CheckResult(
         instance, val, wval, gadget, bounds[0], bounds[-1], vector, decoded, compared, effort.interrupted
     )
+
+
+def _own_gadget(given: Sample | PathLike) -> Sample:
+    if not isinstance(given, str | os.PathLike):
+        return as_sample(given)
+    sample = read(given)
+    return read(given, weight=WEIGHT_COLUMN) if WEIGHT_COLUMN in sample.feature_names else sample
 
 
 def paper_halfspace(model: Any, sample: Sample) -> Halfspace:

@@ -127,8 +127,8 @@ def _learn(learner: Fit | str, sample: Sample, case: Case, effort: Effort) -> tu
             "delta": "1/2",
             "epsilon": case.epsilon_star / 20,
         }
-        limit = {} if effort.time_limit is None else {"time_limit": effort.seconds_left}
-        result = learn(sample, **promise | limit, jobs=effort.jobs, seed=effort.seed)
+        promise |= {} if effort.time_limit is None else {"time_limit": effort.seconds_left}
+        result = learn(sample, **promise, jobs=effort.jobs, seed=effort.seed)
         effort.interrupted |= result.interrupted
         return result.model, result.verdict != "pass"
     if isinstance(learner, str) and ":" not in learner:

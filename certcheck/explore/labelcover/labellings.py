@@ -79,7 +79,7 @@ class _Search:
 
     def _refute(self, floor: int) -> bool:
         """Go through every labelling that covers more than `floor` blocks. False if a limit comes first."""
-        partial, tree, path, upper = PartialLabelling(self.instance, self.weak), [], list[int](), 0
+        partial, tree, path, upper = PartialLabelling(self.instance, self.weak), list[int](), list[int](), 0
         while len(tree) < MAX_TREE_NODES and not self.stopped():
             if len(path) == len(self.order):
                 self._offer(partial)

@@ -14,6 +14,8 @@ from certcheck.problem.numbers import Number
 from certcheck.problem.sample import Sample
 from certcheck.readers.labelcover import CaseLike, as_case
 
+WEIGHT_COLUMN = "sample_weight"
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Reduction:
@@ -65,7 +67,7 @@ def csv_lines(sample: Sample) -> Iterator[str]:
     weighted = sample.weight_denominator != 1 or (sample.weight_numerators != 1).any()
     cell = cache(lambda numerator: str(Fraction(numerator, sample.denominator)))
     mass = cache(lambda numerator: [str(Fraction(numerator, sample.weight_denominator))] if weighted else [])
-    yield ",".join([*sample.feature_names, *(["sample_weight"] if weighted else []), "label"])
+    yield ",".join([*sample.feature_names, *([WEIGHT_COLUMN] if weighted else []), "label"])
     for point, weight, label in zip(
         sample.numerators, sample.weight_numerators.tolist(), sample.labels.tolist(), strict=True
     ):
