@@ -23,8 +23,16 @@ PLANTED = [
     (planted, 2000, 3, "0.1", "0.05"),
     (planted, 100, 10, "0.02", "0.1"),
     (planted, 60, 20, "0.02", "0.2"),
+    (planted, 200, 10, "0.02", "0.25"),
 ]
-REAL = [("iris", "0.05"), ("haberman100", "0.02"), ("bupa60", "0.02"), ("wdbc200", "0.01"), ("heart100", "0.02")]
+REAL = [
+    ("ionosphere120", "0.02"),
+    ("iris", "0.05"),
+    ("haberman100", "0.02"),
+    ("bupa60", "0.02"),
+    ("wdbc200", "0.01"),
+    ("heart100", "0.02"),
+]
 
 
 def timed(action: Any) -> tuple[Any, float]:
@@ -43,7 +51,7 @@ def learning_row(name: str, samples: list[certcheck.Sample], seconds: float, **o
 
 def learning_planted(seeds: int, seconds: float) -> None:
     for generator, points, width, gamma, noise in PLANTED:
-        for norm in ("inf", "2"):
+        for norm in ("inf", "2") if points < 200 else ("inf",):
             samples = [generator(points, width, gamma=gamma, norm=norm, noise=noise, seed=n) for n in range(seeds)]
             name = f"{generator.__name__} {points} × {width}, noise {noise} | {gamma} | {norm}"
             learning_row(name, samples, seconds, gamma=gamma, norm=norm)
@@ -98,7 +106,8 @@ def main() -> None:
     options = parser.parse_args()
     # Loads the kernels, which should not be timed.
     certcheck.learn([[1], [1]], [1, -1], gamma="0.1", nu="0.1", delta=0)
-    print("sample | γ | norm | pass | fail | undecided | median CPU seconds of a pass")
+    if options.part != "trials":
+        print("| sample | γ | norm | pass | fail | undecided | median CPU seconds of a pass |")
     for name, part in parts.items():
         if options.part in (None, name):
             part(options.seeds, options.seconds)

@@ -6,8 +6,9 @@ from fractions import Fraction
 import numpy as np
 
 from certcheck.learners.fitting import blaming_learner
-from certcheck.learners.kernels.run import LEAST_ERROR, MISTAKE, Run, advance
+from certcheck.learners.kernels.run import LEAST_ERROR, MISTAKE, Masses, Run, advance
 from certcheck.learners.kernels.updates import FOREIGN, Rule, Vector
+from certcheck.learners.lengths import row_lengths
 from certcheck.learners.online import BY_NAME, BuiltIn, OnlineFactory, OnlineLearner, mistake_bound_of
 from certcheck.learners.scaling import BallProblem
 from certcheck.problem.errors import InputError
@@ -21,6 +22,8 @@ _STEP_WORK, _FOREIGN_STEP_WORK = 500, 50_000
 _SHORT_SHARE = 3
 _SHORT_LENGTHS = (math.log(100), math.log(5000))
 _LONGEST_STEP = 0.5
+# The other short runs take their guess from where the last one ended, which keeps them from settling.
+_GUIDED_BY_BEST = 0.3
 
 
 class AgnosticLearner:
@@ -40,6 +43,7 @@ class AgnosticLearner:
         self.step_work = ball.columns.size + 4 * len(ball.mass) + (_STEP_WORK if self.compiled else _FOREIGN_STEP_WORK)
         # Finished runs of the full length, and the steps of all runs.
         self.restarts = self.steps = self._full_steps = 0
+        self._last = np.zeros_like(self.best)
         self._full, self._short = self._full_run(), self._short_run()
 
     def new_online(self) -> OnlineLearner:
@@ -53,11 +57,12 @@ class AgnosticLearner:
     def model(self) -> Halfspace:
         return self.ball.halfspace(self.best)
 
-    def work(self, amount: int, enough: Fraction, restarts: float, effort: Effort) -> None:
-        """Stop after this much work, at a new best error within `enough`, or after `restarts` full runs in all."""
+    def work(self, amount: int, enough: Fraction, restarts: float, effort: Effort, share: float) -> None:
+        """Stop after this much work or this share of the time, at a new best within `enough`, or at `restarts`."""
         last_step, before = self.steps + max(1, amount // self.step_work), self.least_error
+        reserve = min(effort.seconds_left, 1e9) * (1 - share)
         target = float(min(enough / self.ball.mass_unit, Fraction(2**62)))
-        while self.steps < last_step and self.restarts < restarts and not effort.spent:
+        while self.steps < last_step and self.restarts < restarts and effort.seconds_left > reserve:
             full = _SHORT_SHARE * self._full_steps <= self.steps - self._full_steps
             chain = self._full if full else self._short
             steps = chain.take(min(1000, max(1, _CALL_WORK // self.step_work)), target)
@@ -65,6 +70,7 @@ class AgnosticLearner:
             if not chain.steps_left and full:
                 self.restarts, self._full = self.restarts + 1, self._full_run()
             elif not chain.steps_left:
+                self._last = chain.run.weights
                 self._short = self._short_run()
             if self.least_error < before and self.least_error <= target:
                 return
@@ -72,20 +78,33 @@ class AgnosticLearner:
     def _full_run(self) -> "_Chain":
         """M updates give M + 1 iterates."""
         updates = int(1 / (self.nu * self.ball.gamma) ** 2) if self.mistake_bound is None else self.mistake_bound
-        return _Chain(self, updates + 1, 1.0)
+        return _Chain(self, updates + 1, 1.0, self.ball.mass)
 
     def _short_run(self) -> "_Chain":
         """The same learner with the steps of a wider gap."""
         rate = max(self.gap, self.template.rule.rate) if isinstance(self.template, BuiltIn) else self.gap
         most = max(1.0, _LONGEST_STEP / rate)
         stretch = math.exp(self.random.uniform(math.log(max(1.0, most / 300)), math.log(most)))
-        return _Chain(self, int(math.exp(self.random.uniform(*_SHORT_LENGTHS))), stretch)
+        return _Chain(self, int(math.exp(self.random.uniform(*_SHORT_LENGTHS))), stretch, self._without_guessed_noise())
+
+    def _without_guessed_noise(self) -> Masses:
+        """A run succeeds if it draws no point that an optimum gives up. A good iterate's worst points are a guess."""
+        ball, random = self.ball, self.random
+        guide = self.best if random.random() < _GUIDED_BY_BEST else self._last
+        shortfalls = (
+            ball.margin * row_lengths(guide[: ball.bounded], float(ball.problem.norm.dual)) - guide @ ball.columns
+        )
+        wrong = np.flatnonzero(shortfalls > 0)
+        worst_first = wrong[np.argsort(-shortfalls[wrong] * random.random(len(wrong)))]
+        offered = ball.mass.copy()
+        offered[worst_first[: int(math.sqrt(random.random()) * len(wrong))]] = 0
+        return offered
 
 
 class _Chain:
     """One run."""
 
-    def __init__(self, owner: AgnosticLearner, steps: int, stretch: float) -> None:
+    def __init__(self, owner: AgnosticLearner, steps: int, stretch: float, offered: Masses) -> None:
         ball, template = owner.ball, owner.template
         self.owner, self.steps_left, self.free_rate = owner, steps, owner.gap * stretch * owner.pace
         if owner.compiled and isinstance(template, BuiltIn):
@@ -97,7 +116,7 @@ class _Chain:
         weights, z = np.zeros((2, len(ball.columns)))
         tally, scores = np.zeros(3), np.zeros(len(ball.mass))
         self.run = Run(
-            ball.columns, ball.mass, ball.bounded, ball.margin, weights, memory, owner.best, tally, scores, z
+            ball.columns, ball.mass, offered, ball.bounded, ball.margin, weights, memory, owner.best, tally, scores, z
         )
 
     def take(self, most: int, target: float) -> int:

@@ -24,7 +24,7 @@ from certcheck.solve.effort import Effort, Progress
 from certcheck.solve.interrupts import on_interrupt
 
 DEFAULT_SECONDS = 60
-_FIRST_WORK, _FIRST_PROOF_SECONDS = 30_000_000, 0.5
+_FIRST_WORK, _FIRST_STEPS, _FIRST_PROOF_SECONDS = 30_000_000, 3000, 0.5
 _WORK_PER_PROOF_SECOND = 1_000_000_000
 # For the figures that are reported beside the result.
 _FAILURE, _EPSILON = Fraction(1, 3), Fraction(1, 10)
@@ -95,11 +95,13 @@ def learn(
 
 def _learn_and_prove(learner: AgnosticLearner, promise: Promise, restarts: float, effort: Effort) -> CertifyResult:
     """Take turns of growing length, since a better model needs a much shorter proof. The search never helps learn."""
-    work, seconds, known = _FIRST_WORK, _FIRST_PROOF_SECONDS, None
+    work, seconds, known = max(_FIRST_WORK, _FIRST_STEPS * learner.step_work), _FIRST_PROOF_SECONDS, None
     while True:
         least_error = learner.least_error
+        # Unless the model is known to fail, half of the time is kept for its proof.
+        share = 1 if known is not None and promise.verdict(known) == "fail" else 0.5
         with on_interrupt(lambda: setattr(effort, "interrupted", True)):
-            learner.work(work, _worth_proving(promise, known), restarts, effort)
+            learner.work(work, _worth_proving(promise, known), restarts, effort, share)
         if learner.least_error < least_error:
             rival = Promise(promise.problem, learner.model, promise.nu, promise.delta, promise.epsilon, True)
             promise = min(promise, rival, key=lambda candidate: candidate.error)

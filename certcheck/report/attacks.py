@@ -4,6 +4,7 @@ import csv
 import io
 import math
 from fractions import Fraction
+from functools import cache
 from typing import TYPE_CHECKING
 
 from certcheck.problem.files import PathLike, whole_file
@@ -46,10 +47,17 @@ def save_attack(result: "AttackResult", path: PathLike) -> None:
     examples, text = result.examples, io.StringIO()
     writer, labels = csv.writer(text), [_inert(name) for name in examples.classes]
     writer.writerow(["row", "robust", "radius", *map(_inert, examples.feature_names), "label"])
+    cell = cache(lambda numerator: plain(Fraction(numerator, examples.denominator)))
     for row, (robust, radius) in enumerate(zip(result.robust.tolist(), result.radii, strict=True)):
         size = "inf" if isinstance(radius, float) else plain(radius)
         writer.writerow(
-            [row + 1, int(robust), size, *map(plain, examples.point(row)), labels[int(examples.labels[row]) > 0]]
+            [
+                row + 1,
+                int(robust),
+                size,
+                *map(cell, examples.numerators[row].tolist()),
+                labels[int(examples.labels[row]) > 0],
+            ]
         )
     with whole_file(path) as stream:
         stream.write(text.getvalue().encode())

@@ -25,6 +25,11 @@ def test_noisy_samples_are_certified(generator, norm, online):
     assert bool(result.caveats) == (norm in (1, "3/2")) == (result.theorem2 is None)
 
 
+def test_a_small_margin_in_many_features_is_certified():
+    sample = certcheck.read("cases/heart100.csv")
+    assert certcheck.learn(sample, gamma="0.02", nu="0.1", delta="0.1", intercept=True, time_limit=20).error <= 4
+
+
 def test_the_seed_decides_the_model():
     sample = planted(60, 4, gamma="0.1")
     first, again, other = (certcheck.learn(sample, **TERMS, seed=seed).model for seed in (1, 1, 2))
