@@ -5,12 +5,15 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from certcheck.problem.csp.basics import require_at_most
 from certcheck.problem.csp.instance import MAX_LITERALS, MAX_VARIABLES, Instance, require_shape, tuple_fault
 from certcheck.problem.csp.names import as_predicate
 from certcheck.problem.csp.predicate import Predicate
 from certcheck.problem.errors import InputError
 from certcheck.problem.files import PathLike
 from certcheck.readers.content import file_name, read_bytes, text_lines
+
+MAX_DIMACS_BYTES = 32_000_000
 
 _HEADER = re.compile(r"p\s+(?:cnf|csp\s+(\S+))\s+([0-9]{1,18})\s+([0-9]{1,18})", re.IGNORECASE)
 _LITERAL = re.compile(r"[-+]?[0-9]{1,18}")
@@ -27,8 +30,13 @@ def as_instance(given: Any) -> Instance:
 def read_instance(path: PathLike) -> Instance:
     """A CNF whose clauses all have K distinct variables is an instance of SAT_K."""
     reader, content = _Reader(), read_bytes(path)
+    require_at_most(len(content), MAX_DIMACS_BYTES, f"bytes in {file_name(path)}", "use a smaller instance")
     try:
-        return reader.read(reader.statements(content))
+        lines = list(text_lines(content))
+    except InputError as error:
+        raise InputError(f"{file_name(path)}: {error}") from None
+    try:
+        return reader.read(reader.statements(lines))
     except InputError as error:
         raise InputError(f"{file_name(path)}, line {reader.line}: {error}") from None
 
@@ -37,10 +45,10 @@ class _Reader:
     def __init__(self) -> None:
         self.line = 1
 
-    def statements(self, content: bytes) -> Iterator[str]:
+    def statements(self, lines: list[str]) -> Iterator[str]:
         """The lines without comments, up to the `%` and `0` with which SATLIB's files close."""
         closed = False
-        for number, line in enumerate(map(str.strip, text_lines(content)), 1):
+        for number, line in enumerate(map(str.strip, lines), 1):
             if not line or line[0] in "cC":
                 continue
             self.line = number

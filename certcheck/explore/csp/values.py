@@ -155,7 +155,7 @@ class _Search:
         except GaveUp as reason:
             self.notes = self.notes or (str(reason),)
         except TooLarge as reason:
-            self.notes = (f"The SAT solver was not asked further. Too many {reason}.",)
+            self.notes = (f"The SAT solver was not asked further: {reason}.",)
 
 
 def _polynomial_above(predicate: Predicate, degree: int, stopped: Callable[[], bool]) -> Polynomial:

@@ -22,7 +22,7 @@ class TooLarge(InputError):
 def require_at_most(size: int, limit: int, what: str, remedy: str) -> None:
     if size > limit:
         shown = f"{size:,}" if size < 10**15 else f"over 2^{size.bit_length() - 1}"
-        raise TooLarge(f"{what}: {shown}, but the limit is {limit:,}; {remedy}")
+        raise TooLarge(f"there are {shown} {what}, but the limit is {limit:,}; {remedy}")
 
 
 def one_of(value: Any, name: str, choices: Any) -> str:

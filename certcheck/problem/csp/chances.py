@@ -50,7 +50,7 @@ def block_probability(variables: int, size: int, constraints: int) -> Fraction:
     require_at_most(1 << size, MAX_BLOCK_CLAUSES, "sign patterns in a block", remedy)
     signs, blocks = 1 << size, math.comb(variables, size)
     require_at_most(signs * blocks, MAX_BLOCK_CLAUSES, "possible clauses", remedy)
-    require_at_most(signs * blocks * (constraints + signs**2), MAX_BLOCK_WORK, "work for the probability", remedy)
+    require_at_most(signs * blocks * (constraints + signs**2), MAX_BLOCK_WORK, "operations for the probability", remedy)
     # The coefficients of (y^g − (y − 1)^g)^B, from f·(f^B)' = B·f'·f^B.
     base = [-math.comb(signs, j) * (-1) ** (signs - j) for j in range(signs)]
     power = [base[0] ** blocks]

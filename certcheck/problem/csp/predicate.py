@@ -40,7 +40,9 @@ class Predicate:
 
     @cached_property
     def table(self) -> Flags:
-        require_at_most(self.arity, MAX_TABLE_ARITY, f"arity of {self.name:.40}'s truth table", "use a smaller one")
+        require_at_most(
+            self.arity, MAX_TABLE_ARITY, f"inputs to a truth table of {self.name:.40}", "use a smaller arity"
+        )
         return self.accepts(all_patterns(self.arity))
 
     @property

@@ -53,7 +53,7 @@ def example_count(route: Route, constraints: int) -> int:
     require_at_most(route.dimension, MAX_DIMENSION, "coordinates of a point", remedy)
     require_at_most(examples * route.dimension, MAX_SAMPLE_CELLS, "entries in the sample", remedy)
     require_at_most(witness_cells(route), MAX_WITNESS_CELLS, "entries in the witness", remedy)
-    require_at_most(examples * witness_cells(route), MAX_EVALUATION_WORK, "work to evaluate the witness", remedy)
+    require_at_most(examples * witness_cells(route), MAX_EVALUATION_WORK, "operations to evaluate the witness", remedy)
     return examples
 
 
