@@ -16,7 +16,7 @@ from certcheck.checker.claims import Outcome
 from certcheck.explore.sweeping.cells import Settings, failure, run_cell
 from certcheck.explore.sweeping.grid import Planned, plan, with_full_paths
 from certcheck.explore.sweeping.processes import Submit, local_processes
-from certcheck.explore.sweeping.table import Row, Table
+from certcheck.explore.sweeping.table import OUTCOMES, Row, Table
 from certcheck.problem.errors import InputError
 from certcheck.problem.files import PathLike
 from certcheck.solve.display import html_table
@@ -25,7 +25,6 @@ from certcheck.solve.interrupts import on_interrupt
 
 _POLL_SECONDS = 0.1
 _ROWS_DISPLAYED = 50
-_OUTCOMES = ("proved", "done", "failed", "undecided", "error", "waiting")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -95,7 +94,7 @@ def sweep(
             _collect(reports, table, lambda count: progress and progress(len(cells) - len(waiting) + count, len(cells)))
     table.save()
     found = Counter(table.outcome(cell) or "waiting" for cell in cells)
-    counts = dict.fromkeys(_OUTCOMES, 0) | found
+    counts = dict.fromkeys([*OUTCOMES, "waiting"], 0) | found
     return SweepResult(str(output), table.rows, counts, len(cells) - len(waiting), effort.interrupted)
 
 

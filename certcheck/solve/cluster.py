@@ -51,11 +51,15 @@ def client_of(scheduler: Any) -> Iterator[Any]:
             f"cannot reach a Dask scheduler at {scheduler!r:.100}: {error}; "
             "start one with `dask scheduler`, or leave out --scheduler"
         ) from error
+    # Dask logs tracebacks when a scheduler goes away. The callers say what that means in a line.
+    log, wanted = logging.getLogger("distributed.client"), lambda record: record.exc_info is None
+    log.addFilter(wanted)
     try:
         yield client
     finally:
         with suppress(OSError):
             client.close(timeout=2)
+        log.removeFilter(wanted)
 
 
 @contextmanager
@@ -89,6 +93,10 @@ class _ClusterSearcher:
                 self.threads = sum(self._client.nthreads().values())
             except Exception:
                 self.threads = 0
+
+    @property
+    def _has_workers(self) -> bool:
+        return self.threads > 0 and self._client.status == "running"
 
     def close(self) -> None:
         self._closed.set()
@@ -128,7 +136,7 @@ class _ClusterSearcher:
         replies: SimpleQueue[Any] = SimpleQueue()
         future = None
         try:
-            while self.threads and not _stopped(aim):
+            while self._has_workers and not _stopped(aim):
                 if future is None:
                     task = (self._remote_geometry, witness, aim.bound, roots, budget, seed)
                     future = self._client.submit(_search, *task, pure=False)
@@ -142,8 +150,8 @@ class _ClusterSearcher:
         finally:
             if future is not None:
                 future.release()
-        if not self.threads:
-            self._report("The cluster has no workers")
+        if not self._has_workers:
+            self._report("The cluster has no workers, or cannot be reached")
         return None
 
     def _read(self, reply: Any, aim: Aim, budget: int) -> runs.Part:

@@ -115,6 +115,8 @@ def test_a_failing_cell_is_recorded_and_tried_again():
     ]
     echo("raises", "fine")
     assert calls()[4:] == ["raises"]
+    Path("out.csv").write_text(Path("out.csv").read_text().replace("done", "edited"))
+    assert echo("raises", "fine").resumed == 0
     assert table("value") == [("raises",), ("fine",), ("exits",), ("crashes",)]
 
 

@@ -1,4 +1,6 @@
+import errno
 import io
+import os
 import shutil
 import signal
 import subprocess
@@ -6,6 +8,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 import certcheck
@@ -23,7 +26,7 @@ from tests.cli.running import run
 
 SAMPLE = certcheck.read("cases/haberman.csv")
 PROBLEM = MarginProblem.of(SAMPLE, "0.01", intercept=True)
-OPT, SHORT_TASK = 71, 1_000_000
+OPT, SHORT_TASK = 71, 300_000
 KILLED_RUN = f"""
 import os, signal, sys
 from certcheck.cli import main
@@ -103,11 +106,13 @@ def test_a_torn_tail_costs_only_its_subproof(log, caplog):
     assert not caplog.records
 
 
-@pytest.mark.parametrize("damage", ["bit", "bound"])
+@pytest.mark.parametrize("damage", ["bit", "conflict"])
 def test_a_stored_subproof_is_checked_again(log, caplog, damage):
     stored = main_subproofs(log)
     flipped = stored[4][:-9] + bytes([stored[4][-9] ^ 1]) + stored[4][-8:]
-    forged = flipped if damage == "bit" else replace(Subproof.from_record(stored[4]), bound=2 * OPT).record
+    honest = Subproof.from_record(stored[4])
+    lone_literal = {name: np.append(getattr(honest, name), 1) for name in ("sizes", "literals", "multipliers")}
+    forged = flipped if damage == "bit" else replace(honest, **lone_literal).record
     log.write_bytes(log.read_bytes().replace(stored[4], forged))
     proof = resumed(log.parent)
     assert proof[:4] == stored[:4]
@@ -180,6 +185,16 @@ def test_subproofs_outlive_a_better_incumbent_and_rungs_are_kept(tmp_path):
             checkpoint.resume(later)
             assert (list(later.proof), later.ledger.open) == (list(earlier.proof), earlier.ledger.open)
             assert later.aim.bound == earlier.aim.bound
+
+
+def test_a_full_disk_does_not_end_the_search(tmp_path, monkeypatch, caplog):
+    def full(_descriptor):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr("certcheck.solve.checkpoint._SYNC_SECONDS", -1)
+    monkeypatch.setattr(os, "fsync", full)
+    resumed(tmp_path)
+    assert ["saves no more" in line for line in caplog.messages] == [True]
 
 
 def test_a_file_in_the_folders_place_is_refused(log):

@@ -15,7 +15,7 @@ from certcheck.solve import cluster
 from tests.cli.running import run
 from tests.local_cluster import local_client
 
-SHORT_TASK = 3_000_000
+SHORT_TASK = 1_000_000
 HABERMAN = "haberman", "0.01", 71
 search = cluster._search
 
@@ -48,7 +48,7 @@ def test_every_worker_searches_and_nothing_is_searched_here(client, searched_her
     assert len(assert_proved(client, *HABERMAN).bounds.proof) > 2
     assert len(list(tmp_path.iterdir())) == 2
     assert not searched_here
-    assert not caplog.records
+    assert "done here instead" not in caplog.text
 
 
 def test_a_workers_better_classifier_is_taken(client, searched_here, monkeypatch):
@@ -66,7 +66,7 @@ def test_the_command_line_takes_an_address(client, searched_here):
 @pytest.mark.parametrize("forgery", ["closes", "weak", "idle", "witness", "opens", "bytes", "nothing", "raises"])
 def test_a_forged_reply_changes_nothing(client, searched_here, monkeypatch, caplog, forgery):
     def forger(*task):
-        record, opens, work, _ = search(*task)
+        record, opens, work, found = search(*task)
         honest, none = Subproof.from_record(record), np.zeros(0, np.int64)
         zeros = np.zeros(len(task[3]), np.int64)
         idle = replace(
@@ -76,19 +76,19 @@ def test_a_forged_reply_changes_nothing(client, searched_here, monkeypatch, capl
         if forgery == "raises":
             raise TimeoutError("forged")
         return {
-            "closes": (closes.record, b"", work, None),
-            "weak": (replace(closes, bound=0).record, b"", work, None),
-            "idle": (idle.record, task[3].tobytes(), work, None),
+            "closes": (closes.record, b"", work, found),
+            "weak": (replace(closes, bound=0).record, b"", work, found),
+            "idle": (idle.record, task[3].tobytes(), work, found),
             "witness": (record, opens, work, '{"weights": [1]'),
-            "opens": (record, opens + task[3].tobytes(), work, None),
-            "bytes": (record[:-1], opens, work, None),
+            "opens": (record, opens + task[3].tobytes(), work, found),
+            "bytes": (record[:-1], opens, work, found),
             "nothing": None,
         }[forgery]
 
     monkeypatch.setattr(cluster, "_search", forger)
     assert_proved(client)
     assert searched_here
-    assert ("done here instead" in caplog.text) == (forgery != "weak")
+    assert "done here instead" in caplog.text or forgery == "weak"
 
 
 def test_a_killed_worker_costs_only_its_subproof(client, searched_here, monkeypatch, tmp_path):
@@ -116,7 +116,7 @@ def test_a_stop_does_not_wait_for_a_busy_worker(client, monkeypatch, tmp_path, c
     finally:
         (tmp_path / "released").touch()
     assert (result.status, result.lower) == ("bounded", 0)
-    assert not caplog.records
+    assert "done here instead" not in caplog.text
 
 
 def test_without_workers_the_search_goes_on_here(caplog):

@@ -18,6 +18,7 @@ from certcheck.readers.content import read_bytes, text_lines
 
 Row = dict[str, str]
 
+OUTCOMES = ("proved", "done", "failed", "undecided", "error")
 _LAST_COLUMNS = ("seconds", "message", "certificate", "inputs")
 _OWN_COLUMNS = ("cell", "outcome", *_LAST_COLUMNS)
 # Certificates hold these.
@@ -39,8 +40,8 @@ class Table:
 
     def outcome(self, cell: Planned) -> str | None:
         """None if the cell has not been run on its present inputs."""
-        rows = self._rows.get(cell.name)
-        return rows[0].get("outcome") if rows and rows[0].get("inputs") == cell.inputs else None
+        row = self._rows.get(cell.name, [{}])[0]
+        return row["outcome"] if row.get("inputs") == cell.inputs and row.get("outcome") in OUTCOMES else None
 
     def is_done(self, cell: Planned, certificates: Path | None) -> bool:
         if self.outcome(cell) in (None, "error"):
@@ -82,7 +83,10 @@ class Table:
 
 
 def _read(path: PathLike) -> list[Row]:
-    refusal = f"{path} exists and is not a table as sweep writes it; choose another output, or save it as it was"
+    refusal = (
+        f"{path} exists and is not a table as sweep writes it, with commas and a first line that names cell, outcome "
+        "and inputs; choose another output, or save it in that form"
+    )
     try:
         reader = csv.DictReader(text_lines(read_bytes(path)))
         rows, header = [row for row in reader if any(row.values())], reader.fieldnames

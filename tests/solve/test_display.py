@@ -1,0 +1,15 @@
+from certcheck.solve.display import Displayed
+
+
+class Result(Displayed):
+    def describe(self):
+        return "<script>"
+
+    def to_json(self):
+        return {"kind": "opt", "lower": "1/2", "<b>": "&", "witness": {"weights": []}}
+
+
+def test_a_result_shows_its_plain_values_as_text():
+    html = Result()._repr_html_()
+    assert "&lt;script&gt;</p>" in html
+    assert "<table><tr><th>lower</th><th>&lt;b&gt;</th></tr><tr><td>1/2</td><td>&amp;</td></tr></table>" in html
