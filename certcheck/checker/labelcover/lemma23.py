@@ -38,7 +38,7 @@ class PaddingReview:
         (source, image), model, best = self.padding.problems, self.model, self.opt_image.witness
         before, after = ((bounds.lower, bounds.upper) for bounds in (self.opt_source, self.opt_image))
         needs = [
-            ("w̃ has no negative weight", min(model.weights) >= 0),
+            ("w̃ has no negative weight", all(weight >= 0 for weight in model.weights)),
             ("w̃ is not 0", any(model.weights)),
             ("w̃ has no intercept, and gives a score of 0 the label +1", not model.intercept and model.ties == 1),
         ]

@@ -86,7 +86,7 @@ class Review(Values):
         )
 
     def __post_init__(self) -> None:
-        if self.model and (self.model.intercept or self.model.ties != 1):
+        if self.model and (self.model.intercept or self.model.ties != 1 or len(self.model.weights) != self.dimension):
             raise ProofError("the model is not one of the paper's halfspaces")
 
     @property

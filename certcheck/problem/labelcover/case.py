@@ -6,10 +6,9 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
-from certcheck.problem.counts import require_whole
 from certcheck.problem.errors import InputError
 from certcheck.problem.files import PathLike, whole_file
-from certcheck.problem.labelcover.instance import LabelCover
+from certcheck.problem.labelcover.instance import LabelCover, written_whole
 from certcheck.problem.numbers import exact, require_short
 
 PARAMETERS = ("gamma", "delta", "ell", "q")
@@ -46,9 +45,7 @@ class Case:
     ) -> "Case":
         """The default γ and q meet the ball and mass conditions, and for odd k/Δ the completeness bound too."""
         k = instance.k
-        ell = require_whole(
-            int(ell) if isinstance(ell, str) and ell.isdecimal() and len(ell) < 9 else ell, "ell", 1, MAX_ELL
-        )
+        ell = written_whole(ell, "ell", 1, MAX_ELL)
         if ell >= k:
             raise InputError(f"ell is {ell}, so step 4a leaves the unit ball at every gamma; keep ell below k = {k}")
         widest = Fraction(k - ell, 2 * k)

@@ -1,5 +1,6 @@
 """A decomposable Label Cover instance (Definitions 9 and 10)."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -145,6 +146,12 @@ def weak_threshold(degree: int) -> Fraction:
     return Fraction(1, 100 * degree * (degree - 1))
 
 
+def written_whole(value: Any, name: str, least: int, most: int) -> int:
+    """Files also have whole numbers as "4" or 4.0."""
+    match = re.fullmatch(r"(\d{1,9})(\.0*)?", str(value), re.ASCII)
+    return require_whole(int(match[1]) if match else value, name, least, most)
+
+
 def members(document: Any, place: str, *names: str) -> list[Any]:
     if not isinstance(document, Mapping):
         raise InputError(f"{place} is {document!r:.60}; give an object with the keys {', '.join(names)}")
@@ -158,15 +165,15 @@ def indices(values: Any, place: str, count: int, below: int, what: str) -> tuple
         raise InputError(f"{place} is {values!r:.60}; give a list of {count} {what}")
     if all(type(value) is int and 0 <= value < below for value in values):
         return tuple(values)
-    return tuple(require_whole(value, f"entry {at} of {place}", 0, below - 1) for at, value in enumerate(values))
+    return tuple(written_whole(value, f"entry {at} of {place}", 0, below - 1) for at, value in enumerate(values))
 
 
 def require_shape(k: Any, degree: Any, sigma_u: Any, sigma_v: Any, t: int) -> tuple[int, int, int, int]:
-    k = require_whole(k, "k", 2, MAX_VERTICES)
-    degree = require_whole(degree, "the degree Delta", 2, k)
+    k = written_whole(k, "k", 2, MAX_VERTICES)
+    degree = written_whole(degree, "the degree Delta", 2, k)
     sigma_u, sigma_v = (
-        require_whole(sigma_u, "sigma_u", 1, MAX_SYMBOLS),
-        require_whole(sigma_v, "sigma_v", 1, MAX_SYMBOLS),
+        written_whole(sigma_u, "sigma_u", 1, MAX_SYMBOLS),
+        written_whole(sigma_v, "sigma_v", 1, MAX_SYMBOLS),
     )
     if k % degree:
         raise InputError(f"blocks of Delta = {degree} cannot partition k = {k} vertices; make k a multiple of Delta")

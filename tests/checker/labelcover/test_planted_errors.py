@@ -99,6 +99,8 @@ def test_a_fault_in_the_construction_itself_fails_a_row(monkeypatch, name, chang
         ("check", lambda claim, evidence: evidence["wval"].update(tree=[-1])),
         ("check", lambda claim, evidence: evidence["val"].update(labelling=[0, 0, 0, 2])),
         ("check", lambda claim, evidence: evidence.clear()),
+        ("check", lambda claim, evidence: claim.update(model={"weights": ["0"] * 20})),
+        ("lemma23", lambda claim, evidence: claim.update(model={"weights": []})),
         ("gap", lambda claim, evidence: claim.update(ratio="2")),
         ("gap", lambda claim, evidence: claim.update(nu="1/2")),
         ("gap", lambda claim, evidence: claim.update(no_label_cover=claim["yes_label_cover"])),

@@ -57,6 +57,13 @@ def test_the_defaults_meet_the_ball_and_mass_conditions(k, degree, parts, ell):
     assert gadget.min_hard_mass >= gadget.case.q / 4
 
 
+def test_whole_numbers_may_be_text_or_have_a_point():
+    case = document("yes_k4_d4")
+    case["label_cover"].update(k="4", Delta=4.0)
+    block(case).update(nbrs=["0", "1.0", 2, 3])
+    assert labelcover.read(case, ell="1") == labelcover.read(stored("yes_k4_d4"))
+
+
 def test_a_saved_case_reads_back(tmp_path):
     case = labelcover.generate("random", k=6, degree=3, parts=2, delta="1/7", output=tmp_path / "case.json")
     assert labelcover.read(tmp_path / "case.json") == case
