@@ -67,8 +67,12 @@ def _holder_rule(points: Points, total: _Sum) -> bool:
 
 
 def _pin_rule(points: Points, pin: _Sum, refuted: _Sum) -> bool:
-    """If ‖v‖₂ = R > 0, only w = v/R satisfies ⟨w, v⟩ ≥ R in the unit ball."""
-    if points.norm.p != 2 or pin.R <= 0 or points.norm.compare(pin.v, pin.R) != 0:
+    """If 1 < p < ∞ and ‖v‖ = R > 0, only w_j = sign(v_j)·|v_j/R|^(p − 1) in the unit ball has ⟨w, v⟩ ≥ R."""
+    p = points.norm.p
+    if p is None or p == 1 or pin.R <= 0 or points.norm.compare(pin.v, pin.R) != 0:
         return False
-    slack = sum(map(mul, pin.v, refuted.v)) - pin.R * refuted.R
+    # At a tie the roots exist, and these powers are shorter than those that showed the tie.
+    *sizes, scale = (root ** (p.numerator - p.denominator) for root in points.norm.roots([*pin.v, pin.R]))
+    w = [-size if entry < 0 else size for size, entry in zip(sizes, pin.v, strict=True)]
+    slack = sum(map(mul, w, refuted.v)) - scale * refuted.R
     return slack < 0 or (slack == 0 and refuted.strict)

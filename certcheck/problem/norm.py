@@ -10,6 +10,8 @@ from certcheck.problem.errors import InputError
 from certcheck.problem.numbers import exact, integer_root
 
 MAX_NUMERATOR = 10_000
+# No longer power is multiplied out.
+MAX_POWER_BITS = 1 << 19
 
 
 @dataclass(frozen=True)
@@ -48,18 +50,31 @@ class Norm:
         """The sign of ‖vector‖ − bound."""
         sizes = [abs(entry) for entry in vector if entry]
         largest = max(sizes, default=0)
-        if self.p is None or len(sizes) < 2 or largest > bound:
+        if self.p is None or len(sizes) < 2:
             return _sign(largest - bound)
-        if self.p.denominator == 1:
-            return _sign(sum(size**self.p.numerator for size in sizes) - bound**self.p.numerator)
-        return _compare_radicals([Fraction(size, bound) for size in sizes], self.p)
+        if largest >= bound:
+            return 1
+        if not (roots := self.roots([*sizes, bound])):
+            # A sum of positive radicals is rational only if each is (Besicovitch), so this is no tie.
+            return _compare_by_intervals(sizes, bound, self.p, math.inf)
+        *terms, whole = roots
+        if whole.bit_length() * self.p.numerator > MAX_POWER_BITS:
+            return _compare_by_intervals(terms, whole, Fraction(self.p.numerator), MAX_POWER_BITS)
+        return _sign(sum(term**self.p.numerator for term in terms) - whole**self.p.numerator)
+
+    def roots(self, values: Sequence[int]) -> list[int]:
+        """For p = m/n, coprime integers whose n-th powers are in the ratios of the values' sizes; or none."""
+        divisor, degree = math.gcd(*values), self.p.denominator if self.p else 1
+        sizes = [abs(value) // divisor for value in values]
+        roots = [integer_root(size, degree) for size in sizes]
+        return roots if [root**degree for root in roots] == sizes else []
 
     def floor(self, vector: Sequence[int]) -> int:
         """⌊‖vector‖⌋."""
         largest = max(map(abs, vector), default=0)
         if self.p is None or not largest:
             return largest
-        if self.p.denominator == 1:
+        if self.p.denominator == 1 and largest.bit_length() * self.p.numerator <= MAX_POWER_BITS:
             return integer_root(sum(abs(entry) ** self.p.numerator for entry in vector), self.p.numerator)
         # An enclosure that is about 1 wide leaves the bisection little to do.
         ratios, bits = [Fraction(abs(entry), largest) for entry in vector], largest.bit_length() + 32
@@ -84,20 +99,16 @@ def _sign(value: int | Fraction) -> int:
     return (value > 0) - (value < 0)
 
 
-def _compare_radicals(ratios: list[Fraction], p: Fraction) -> int:
-    """The sign of Σ ratio^p − 1."""
-    power, degree = p.numerator, p.denominator
-    roots = [Fraction(integer_root(r.numerator, degree), integer_root(r.denominator, degree)) for r in ratios]
-    if all(root**degree == ratio for root, ratio in zip(roots, ratios, strict=True)):
-        return _sign(sum(root**power for root in roots) - 1)
-    # A sum of positive radicals is rational only if each is (Besicovitch), so this is no tie and the loop ends.
-    bits = 32
-    while True:
-        if _power_sum(ratios, p, bits, up=False) >= 1 << bits:
+def _compare_by_intervals(sizes: list[int], bound: int, p: Fraction, most_bits: float) -> int:
+    """The sign of Σ (size/bound)^p − 1, which is never found to be 0."""
+    ratios, bits = [Fraction(size, bound) for size in sizes], 32
+    while bits <= most_bits:
+        if _power_sum(ratios, p, bits, up=False) > 1 << bits:
             return 1
-        if _power_sum(ratios, p, bits, up=True) <= 1 << bits:
+        if _power_sum(ratios, p, bits, up=True) < 1 << bits:
             return -1
         bits *= 2
+    raise InputError(f"a tie in the norm needs powers of more than {MAX_POWER_BITS:,} bits; round the numbers")
 
 
 def _power_sum(ratios: list[Fraction], p: Fraction, bits: int, up: bool) -> int:

@@ -1,5 +1,6 @@
 """A second checker for claims of kind "opt" with p = 1, 2 or inf, which follows docs/certificate.md and nothing else.
 
+Its rules for conflicts also hold for other p, where the powers are short rationals.
 It is slow, sets no limits on size, and rejects by raising any exception.
 """
 
@@ -55,14 +56,21 @@ def _dot(left, right):
     return sum(a * b for a, b in zip(left, right, strict=True))
 
 
+def _power(base, exponent):
+    """sign(base)·|base|^exponent, where that is a short rational."""
+    root = Fraction(base)
+    if exponent.denominator > 1:
+        root = Fraction(*(round(abs(part) ** (1 / exponent.denominator)) for part in root.as_integer_ratio()))
+        assert root**exponent.denominator == abs(base)
+    return (-1 if base < 0 else 1) * abs(root) ** exponent.numerator
+
+
 def _excess(vector, p, bound):
     """Has the sign of ‖vector‖_p − bound."""
     sizes = [abs(entry) for entry in vector]
-    return {
-        "inf": max(sizes, default=0) - bound,
-        "1": sum(sizes) - bound,
-        "2": _dot(sizes, sizes) - bound * abs(bound),
-    }[p]
+    if p == "inf" or bound <= 0:
+        return max(sizes, default=0) - bound
+    return sum(_power(Fraction(size) / bound, Fraction(p)) for size in sizes) - 1
 
 
 class Problem:
@@ -96,9 +104,10 @@ class Problem:
         v, R, strict = self.add_up(terms[: -refuted or None])
         slack = _excess(v, self.p, R)
         if refuted:
-            assert self.p == "2" and slack == 0 and R > 0
+            assert self.p not in ("1", "inf") and slack == 0 and R > 0
+            u = [_power(entry / R, Fraction(self.p) - 1) for entry in v]
             other_v, other_R, strict = self.add_up(terms[-refuted:])
-            slack = _dot(v, other_v) - R * other_R
+            slack = _dot(u, other_v) - other_R
         assert slack < 0 or (slack == 0 and strict)
 
     def conflicts(self, arrays):

@@ -58,3 +58,17 @@ def test_irrational_lengths_agree_with_long_decimals(p):
             floor = int(sum(Decimal(abs(entry)) ** power for entry in vector) ** (1 / power))
             assert (norm.floor(vector), norm.ceiling(vector)) == (floor, floor + 1)
             assert (norm.compare(vector, floor), norm.compare(vector, floor + 1)) == (1, -1)
+
+
+def test_powers_too_long_to_multiply_out_are_compared_by_intervals():
+    vector, norm = [3**40, 3**40 - 1], Norm.of(10_000)
+    floor = norm.floor(vector)
+    assert floor**10_000 < sum(entry**10_000 for entry in vector) < (floor + 1) ** 10_000
+    assert (norm.compare(vector, floor), norm.compare(vector, floor + 1)) == (1, -1)
+
+
+def test_a_tie_beyond_the_limit_is_refused(monkeypatch):
+    monkeypatch.setattr("certcheck.problem.norm.MAX_POWER_BITS", 64)
+    m, n = 2**20 + 1, 2**19
+    with pytest.raises(InputError, match="a tie in the norm"):
+        Norm.of(2).compare([m * m - n * n, 2 * m * n], m * m + n * n)
