@@ -19,6 +19,15 @@ from certcheck.problem.sample import MAX_CELLS, Sample
 FORMAT_VERSION = 1
 _MAGIC = b"certcheck certificate "
 _SAMPLE_ARRAYS = ("numerators", "labels", "weight_numerators")
+_WORDING = ("detail", "statement", "unmet_conditions")
+
+
+def without_wording(claim: dict[str, Any]) -> dict[str, Any]:
+    """A certificate must outlast any edit of the English in a list of checks, so it holds none of it."""
+    checks = claim.get("checks")
+    if not isinstance(checks, list) or not all(isinstance(check, dict) for check in checks):
+        return claim
+    return claim | {"checks": [{key: check[key] for key in check if key not in _WORDING} for check in checks]}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -30,6 +39,9 @@ class Certificate:
     samples: Sequence[Sample] = ()
     # Proofs of lower bounds on OPT.
     proofs: Sequence[Proof] = ()
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "claim", without_wording(self.claim))
 
     def __repr__(self) -> str:
         return f"Certificate(kind={self.claim.get('kind')!r})"

@@ -3,7 +3,7 @@
 import json
 from importlib import import_module
 
-from certcheck.checker.certificate import Certificate
+from certcheck.checker.certificate import Certificate, without_wording
 from certcheck.checker.claims import Finding
 from certcheck.checker.records import field
 from certcheck.problem.errors import InputError, ProofError
@@ -31,9 +31,10 @@ def check_certificate(certificate: Certificate, jobs: int = 1) -> Finding:
         finding: Finding = check(certificate, jobs)
     except InputError as error:
         raise ProofError(str(error)) from error
-    for name in sorted(claim.keys() | finding.claim.keys()):
+    found = without_wording(finding.claim)
+    for name in sorted(claim.keys() | found.keys()):
         # As text, because in Python 1 == True.
-        stated, derived = (json.dumps(side.get(name), sort_keys=True) for side in (claim, finding.claim))
+        stated, derived = (json.dumps(side.get(name), sort_keys=True) for side in (claim, found))
         if stated != derived:
             raise ProofError(f"the claim's {name!r:.40} is {stated:.200}, but the evidence gives {derived:.200}")
     return finding

@@ -96,10 +96,11 @@ def test_no_part_of_a_claim_can_change(name):
 @pytest.mark.parametrize("name", MAKERS)
 def test_malformed_evidence_proves_nothing_else(name):
     valid = certificate(name)
+    proved = certcheck.verify(valid).claim
     for path in paths(valid.evidence):
         for value in (None, True, -1, 10**30, "", "1/0", [], [[]], [None], {}):
             verification = certcheck.verify(altered(valid, "evidence", path, value))
-            assert verification.claim == valid.claim if verification.valid else verification.reason
+            assert verification.claim == proved if verification.valid else verification.reason
 
 
 def test_unused_samples_are_rejected():
