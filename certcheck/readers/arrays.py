@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from certcheck.problem.errors import InputError
 from certcheck.problem.matrix import TEXT
 from certcheck.readers.content import MAX_FILE_BYTES
-from certcheck.readers.table import Table, listed, require_room
+from certcheck.readers.table import WEIGHT_COLUMN, Table, listed, require_room
 
 
 def is_numpy(content: bytes) -> bool:
@@ -53,8 +53,8 @@ def _from_archive(arrays: dict[str, NDArray[Any]]) -> Table:
     columns, names = _columns(points)
     if "features" in arrays and arrays["features"].shape == (len(columns),):
         names = _cells(arrays.pop("features")).astype(str).tolist()
-    weight = len(columns) if "sample_weight" in arrays else None
-    for key in ["sample_weight"] * (weight is not None) + [keys[1]]:
+    weight = len(columns) if WEIGHT_COLUMN in arrays else None
+    for key in [WEIGHT_COLUMN] * (weight is not None) + [keys[1]]:
         values = arrays.pop(key)
         if values.shape not in ((len(points),), (len(points), 1)):
             raise InputError(f"{key} has shape {values.shape} for {len(points):,} points; give one value for each")

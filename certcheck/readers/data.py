@@ -3,14 +3,14 @@
 import csv
 from collections.abc import Sequence
 from itertools import islice
-from numbers import Integral
 from typing import Any
 
 import numpy as np
 
+from certcheck.problem.counts import require_whole
 from certcheck.problem.errors import InputError
 from certcheck.problem.files import PathLike
-from certcheck.problem.labels import label_key, label_list, label_name, signed_labels
+from certcheck.problem.labels import folded, label_key, label_list, label_name, signed_labels
 from certcheck.problem.matrix import join_columns, rounding_notes
 from certcheck.problem.sample import Sample
 from certcheck.readers.arff import is_arff, read_arff
@@ -19,7 +19,7 @@ from certcheck.readers.content import file_name, read_bytes, text_lines
 from certcheck.readers.delimited import read_delimited
 from certcheck.readers.features import feature, has_many_words, numbers
 from certcheck.readers.libsvm import is_libsvm, read_libsvm
-from certcheck.readers.table import Table, counted, listed
+from certcheck.readers.table import WEIGHT_COLUMN, Table, counted, listed
 
 # A name, or a number from 1.
 Column = str | int
@@ -43,8 +43,6 @@ def read(
     `classes` keeps the rows of two labels. `header` overrides whether the first row is taken for names. `dimension`
     and `zero_based` say what a LIBSVM file leaves open. The sample's `notes` say how the file was understood.
     """
-    if dimension is not None and not (isinstance(dimension, Integral) and dimension > 0):
-        raise InputError(f"dimension is {dimension!r:.60}; give a whole number of 1 or more")
     dropped = drop if isinstance(drop, list | tuple) else [] if drop is None else [drop]
     options = {
         "label": None if label is None else str(label),
@@ -54,7 +52,7 @@ def read(
         "weight": None if weight is None else str(weight),
         "drop_missing": bool(drop_missing),
         "header": None if header is None else bool(header),
-        "dimension": None if dimension is None else int(dimension),
+        "dimension": None if dimension is None else require_whole(dimension, "dimension", 1),
         "zero_based": bool(zero_based),
     }
     content = read_bytes(path)
@@ -121,7 +119,7 @@ def _roles(table: Table, source: dict[str, Any]) -> tuple[list[int], int, int | 
     # A column's own name may have a comma; otherwise commas list several.
     wanted = [part for name in source["drop"] for part in ([name] if name in (table.names or ()) else _split(name))]
     dropped = {table.find(name, "--drop") for name in wanted}
-    weight = table.weight if source["weight"] is None else table.find(source["weight"], "--weight")
+    weight = _weight_column(table, source, dropped)
     left = [column for column in range(len(table.columns)) if column not in dropped and column != weight]
     label = table.find(source["label"], "--label") if source["label"] is not None else left[-1] if left else -1
     if weight in dropped or (left and label not in left):
@@ -138,6 +136,16 @@ def _roles(table: Table, source: dict[str, Any]) -> tuple[list[int], int, int | 
     if dropped:
         table.notes.append(f"Dropped {', '.join(map(table.title, sorted(dropped)))}.")
     return features, label, weight
+
+
+def _weight_column(table: Table, source: dict[str, Any], dropped: set[int]) -> int | None:
+    if source["weight"] is not None:
+        return table.find(source["weight"], "--weight")
+    found = table.weight
+    if found is None and folded(WEIGHT_COLUMN) in map(folded, table.names or ()):
+        found = table.find(WEIGHT_COLUMN, "the weights' column")
+    is_label = source["label"] is not None and found == table.find(source["label"], "--label")
+    return None if is_label or found in dropped else found
 
 
 def _is_row_index(table: Table) -> bool:

@@ -10,7 +10,7 @@ from certcheck.problem.files import PathLike
 from certcheck.problem.labelcover.case import Case
 from certcheck.problem.labelcover.instance import LabelCover
 from certcheck.readers.content import file_name, read_bytes, text_lines
-from certcheck.readers.model import _unique_keys
+from certcheck.readers.model import unique_keys
 
 CaseLike = Case | LabelCover | Mapping[str, Any] | PathLike
 _FORM = 'write {"label_cover": {...}, "params": {...}}, as `certcheck labelcover generate` does'
@@ -31,7 +31,7 @@ def as_case(case: CaseLike, **overrides: Any) -> Case:
 
 def _document(text: str) -> Any:
     try:
-        return json.loads(text, parse_float=str, parse_constant=str, object_pairs_hook=_unique_keys)
+        return json.loads(text, parse_float=str, parse_constant=str, object_pairs_hook=unique_keys)
     except InputError:
         raise
     except (ValueError, RecursionError) as error:

@@ -48,7 +48,7 @@ def _document(content: bytes) -> Any:
         # Commas separate only on one line: in a column of numbers they would be decimal marks.
         return text.split(",") if "," in text and "\n" not in text.strip() else text.split()
     try:
-        return json.loads(text, parse_float=str, parse_int=str, parse_constant=str, object_pairs_hook=_unique_keys)
+        return json.loads(text, parse_float=str, parse_int=str, parse_constant=str, object_pairs_hook=unique_keys)
     except json.JSONDecodeError as error:
         found = repr(text[error.pos :].split("\n")[0][:20]) if error.pos < len(text) else "the end"
         place = f"line {error.lineno}, column {error.colno}, at {found}"
@@ -57,7 +57,7 @@ def _document(content: bytes) -> Any:
         raise InputError(f"the JSON is nested too deeply; {_FORM}") from None
 
 
-def _unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+def unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     document: dict[str, Any] = {}
     for key, value in pairs:
         if document.setdefault(key, value) != value:

@@ -15,6 +15,8 @@ from certcheck.problem.sample import MAX_CELLS
 
 MAX_COLUMNS = 100_000
 MISSING = frozenset({"", "?", "na", "n/a", "nan", "-nan", "null", "#n/a", "<na>"})
+# As scikit-learn calls the rows' weights. A column of this name is not a feature.
+WEIGHT_COLUMN = "sample_weight"
 _CELLS_AT_ONCE = 1 << 16
 
 # A line's number in the file, and its cells.

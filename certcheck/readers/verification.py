@@ -4,7 +4,6 @@ import inspect
 import os
 from dataclasses import dataclass, field
 from fractions import Fraction
-from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -12,6 +11,7 @@ import numpy as np
 from certcheck.checker.certificate import Certificate
 from certcheck.checker.claims import Outcome, model_field
 from certcheck.checker.kinds import check_certificate
+from certcheck.problem.counts import require_whole
 from certcheck.problem.errors import InputError, ProofError
 from certcheck.problem.files import PathLike
 from certcheck.problem.halfspace import Halfspace
@@ -35,6 +35,8 @@ class Verification:
     reason: str | None = None
     # The data that the claim's sample was compared with.
     sample: Sample | None = None
+    # For a claim about a CSP, the summary of the instance that it was found to be about.
+    instance: dict[str, Any] | None = None
 
     def __bool__(self) -> bool:
         """True only for a valid proof of a settled, passing claim."""
@@ -60,7 +62,7 @@ class _Mismatch(Exception):
 def verify(
     certificate: Certificate | PathLike,
     *,
-    data: Sample | PathLike | None = None,
+    data: Any = None,
     model: Any = None,
     gamma: Number | None = None,
     norm: Number | None = None,
@@ -70,9 +72,11 @@ def verify(
     expect_opt: Number | None = None,
     jobs: int = 1,
 ) -> Verification:
-    """Check a certificate of any kind, with no solver. Each other argument that is given must match its claim."""
-    if not (isinstance(jobs, Integral) and 1 <= jobs <= 1024):
-        raise InputError(f"jobs is {jobs!r}; give a whole number from 1 to 1024")
+    """Check a certificate of any kind, with no solver. Each other argument that is given must match its claim.
+
+    `data` is a file or a Sample; for a claim from `certcheck.csp`, a file or an Instance.
+    """
+    jobs = require_whole(jobs, "jobs", 1, 1024)
     if not isinstance(certificate, Certificate | str | os.PathLike):
         raise InputError(f"the certificate is a {type(certificate).__name__}; give a file name or result.certificate")
     given = {"gamma": gamma, "delta": delta, "nu": nu, "epsilon": epsilon}
@@ -82,12 +86,16 @@ def verify(
     halfspace = None if model is None else as_halfspace(model)
     try:
         stored = certificate if isinstance(certificate, Certificate) else Certificate.load(certificate)
-        sample = _reread(data, stored) if data is not None and len(stored.samples) == 1 else None
-        claim, statement, outcome = check_certificate(stored, int(jobs))
+        about_instance = stored.claim.get("kind") == "csp"
+        instance = _instance_summary(data) if data is not None and about_instance else None
+        sample = _reread(data, stored) if data is not None and not about_instance and len(stored.samples) == 1 else None
+        claim, statement, outcome = check_certificate(stored, jobs)
     except ProofError as error:
         return Verification(False, {}, "", Outcome.FAILED, str(error))
     try:
-        if data is not None:
+        if instance is not None:
+            _match_instance(claim, instance)
+        elif data is not None:
             _match_data(stored, sample)
         _match_values(claim, expected)
         if optimum is not None:
@@ -96,12 +104,27 @@ def verify(
             _match_model(stored, sample, halfspace)
     except _Mismatch as mismatch:
         return Verification(False, claim, statement, Outcome.FAILED, str(mismatch), sample)
-    return Verification(True, claim, statement, outcome, None, sample)
+    return Verification(True, claim, statement, outcome, None, sample, instance)
+
+
+def _instance_summary(data: Any) -> dict[str, Any]:
+    from certcheck.readers.dimacs import as_instance
+
+    return as_instance(data).summary
+
+
+def _match_instance(claim: dict[str, Any], summary: dict[str, Any]) -> None:
+    claimed = _claimed(claim, "instance")
+    for name, value in summary.items():
+        if claimed[name] != value:
+            raise _Mismatch(f"the data's instance has {name} {value}, but the certificate's has {claimed[name]}")
 
 
 def _reread(data: Sample | PathLike, certificate: Certificate) -> Sample:
     if isinstance(data, Sample):
         return data
+    if not isinstance(data, str | os.PathLike):
+        raise InputError(f"data is a {type(data).__name__}; give a file name or certcheck.Sample(X, y)")
     claimed = certificate.samples[0]
     if claimed.source is None:
         # A sample made in Python has no recorded options, but it does name its positive class.

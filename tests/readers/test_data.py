@@ -204,3 +204,19 @@ def test_damage_gives_a_sample_or_an_input_error(saved):
         except InputError:
             refused += 1
     assert 0 < refused < 1000
+
+
+@pytest.mark.parametrize(
+    "text", ["x,sample_weight,y\n1,3,1\n2,5,-1\n", "x,y,Sample_Weight\n1,1,3\n2,-1,5\n"], ids=["inside", "last"]
+)
+def test_a_column_named_sample_weight_holds_the_weights(saved, text):
+    sample = read(saved(text))
+    assert sample.same_values(Sample([[1], [2]], [1, -1], [3, 5]))
+    assert "weights in column" in sample.notes[0]
+
+
+def test_options_give_the_sample_weight_column_another_role(saved):
+    path = saved("x,sample_weight,n\n1,1,3\n2,-1,5\n")
+    assert read(path, drop="sample_weight").same_values(Sample([[1], [2]], [-1, 1]))
+    assert read(path, label="sample_weight").same_values(Sample([[1, 3], [2, 5]], [1, -1]))
+    assert read(path, weight="n").same_values(Sample([[1], [2]], [1, -1], [3, 5]))

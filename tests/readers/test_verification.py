@@ -89,3 +89,22 @@ def test_damage_is_invalid_and_another_file_is_bad_input(passed, saved, tmp_path
     assert not verify(replace(passed, claim=passed.claim | {"error": "0"})).valid
     with pytest.raises(InputError, match="not a certcheck certificate"):
         verify(saved(DATA))
+
+
+@pytest.mark.parametrize(("check", "options"), [("value", {}), ("reduce", {"route": "halfspace"})])
+def test_a_claim_about_a_csp_is_tied_to_its_instance(saved, check, options):
+    text = "p csp MAJ_3 4 2\n1 2 3 0\n-1 2 4 0\n"
+    certificate = getattr(certcheck.csp, check)(saved(text), **options).certificate
+    assert verify(certificate, data=saved("c a comment\n" + text)).valid
+    other = verify(certificate, data=saved(text.replace("-1", "1")))
+    assert not other.valid and "sha256" in other.reason
+
+
+def test_a_claim_about_a_predicate_matches_no_instance(saved):
+    result = verify(certcheck.csp.predicate("MAJ_3").certificate, data=saved("p csp MAJ_3 3 1\n1 2 3 0\n"))
+    assert not result.valid and "has no instance" in result.reason
+
+
+def test_data_that_is_neither_a_file_nor_a_sample_is_refused(passed):
+    with pytest.raises(InputError, match="data is a tuple"):
+        verify(passed, data=([[1]], [1]))
