@@ -9,40 +9,84 @@ from typing import TYPE_CHECKING, Any
 __version__ = "0.1.0"
 
 if TYPE_CHECKING:
-    from certcheck.checker.certificate import Certificate as Certificate
-    from certcheck.problem.errors import CertcheckError as CertcheckError
-    from certcheck.problem.errors import InputError as InputError
-    from certcheck.problem.errors import UndecidedError as UndecidedError
-    from certcheck.problem.halfspace import Halfspace as Halfspace
-    from certcheck.problem.sample import Sample as Sample
-    from certcheck.solve.certify import certify as certify
-    from certcheck.solve.opt import opt as opt
+    from certcheck import learners, testing
+    from certcheck.checker.certificate import Certificate
+    from certcheck.explore import csp, labelcover
+    from certcheck.explore.gap import gap
+    from certcheck.explore.sweep import sweep
+    from certcheck.learners.estimator import RobustHalfspaceClassifier as RobustHalfspaceClassifier
+    from certcheck.learners.learn import learn
+    from certcheck.problem.errors import CertcheckError, InputError, UndecidedError
+    from certcheck.problem.halfspace import Halfspace
+    from certcheck.problem.sample import Sample
+    from certcheck.readers.arguments import as_halfspace
+    from certcheck.readers.data import read
+    from certcheck.readers.model import read_model
+    from certcheck.readers.verification import verify
+    from certcheck.report.contents import show
+    from certcheck.report.export import export
+    from certcheck.report.plots import plot, save_plot
+    from certcheck.solve.attack import attack
+    from certcheck.solve.certify import certify
+    from certcheck.solve.cross_check import cross_check
+    from certcheck.solve.curve import curve
+    from certcheck.solve.opt import opt
+
+# Without RobustHalfspaceClassifier, so that `import *` needs no scikit-learn.
+__all__ = [
+    "CertcheckError",
+    "Certificate",
+    "Halfspace",
+    "InputError",
+    "Sample",
+    "UndecidedError",
+    "as_halfspace",
+    "attack",
+    "certify",
+    "cross_check",
+    "csp",
+    "curve",
+    "export",
+    "gap",
+    "labelcover",
+    "learn",
+    "learners",
+    "opt",
+    "plot",
+    "read",
+    "read_model",
+    "save_plot",
+    "show",
+    "sweep",
+    "testing",
+    "verify",
+]
 
 _HOMES = {
     "CertcheckError": "problem.errors",
     "Certificate": "checker.certificate",
     "Halfspace": "problem.halfspace",
     "InputError": "problem.errors",
+    "RobustHalfspaceClassifier": "learners.estimator",
     "Sample": "problem.sample",
     "UndecidedError": "problem.errors",
-    "certify": "solve.certify",
-    "opt": "solve.opt",
-    "read": "readers.data",
-    "read_model": "readers.model",
-    "verify": "readers.verification",
     "as_halfspace": "readers.arguments",
-    "show": "report.contents",
-    "export": "report.export",
+    "attack": "solve.attack",
+    "certify": "solve.certify",
     "cross_check": "solve.cross_check",
     "curve": "solve.curve",
-    "attack": "solve.attack",
-    "learn": "learners.learn",
-    "RobustHalfspaceClassifier": "learners.estimator",
+    "export": "report.export",
     "gap": "explore.gap",
+    "learn": "learners.learn",
+    "opt": "solve.opt",
+    "plot": "report.plots",
+    "read": "readers.data",
+    "read_model": "readers.model",
+    "save_plot": "report.plots",
+    "show": "report.contents",
     "sweep": "explore.sweep",
+    "verify": "readers.verification",
 }
-
-
 _PACKAGES = {"csp": "explore.csp", "labelcover": "explore.labelcover", "learners": "learners", "testing": "testing"}
 
 

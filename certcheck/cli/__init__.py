@@ -5,7 +5,6 @@ import sys
 import traceback
 from collections.abc import Sequence
 from importlib import import_module
-from importlib.util import find_spec
 from typing import Annotated, NoReturn
 
 import typer
@@ -56,8 +55,6 @@ def _application(arguments: list[str]) -> typer.Typer:
     app.callback()(_root)
     asked = [name for name in arguments[:1] if name in COMMANDS + GROUPS]
     for name in asked or COMMANDS + GROUPS:
-        if find_spec(f"certcheck.cli.{name}") is None:
-            continue
         member = import_module(f"certcheck.cli.{name}").app
         if name in GROUPS:
             app.add_typer(member, name=name, no_args_is_help=True)

@@ -27,11 +27,8 @@ def attack(
     json: Json = False,
 ) -> None:
     """Give each point's robust radius, and a checked adversarial example for each point that is not robust."""
-    from certcheck.report.attacks import attack_lines, save_attack
+    from certcheck.report.attacks import attack_lines
 
-    # One model is judged here, and no class, so --intercept makes no difference.
-    result = certcheck.attack(model, data.read(), gamma=problem.gamma, norm=problem.norm, budget=problem.budget)
-    if output is not None:
-        save_attack(result, output)
+    result = certcheck.attack(model, data.read(), output=output, **problem.arguments())
     lines = [] if json else attack_lines(result) + [f"Examples: {output}"] * (output is not None)
     finish(result, json=json, certificate=certificate, sample=result.problem.sample, lines=lines)

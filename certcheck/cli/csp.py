@@ -103,7 +103,7 @@ def value(
     """Prove VAL, the largest share of the constraints that one assignment satisfies."""
     from certcheck.report.csp import live_value, value_lines
 
-    search = {"time_limit": time_limit, "seed": seed, "progress": live_value}
+    search: dict[str, Any] = {"time_limit": time_limit, "seed": seed, "progress": live_value}
     result = certcheck.csp.value(instance, method=method, degree=degree, **search)
     finish(result, json=json, certificate=certificate, lines=list(value_lines(result)), extra={"notes": result.notes})
 
@@ -142,8 +142,14 @@ def reduce(
     """Turn an instance into a sample and an assignment into a hypothesis, and check the reduction."""
     from certcheck.report.csp import reduction_lines
 
-    choices = {"assignment": assignment, "coins": coins, "shift": shift, "group": group, "optimum": optimum}
-    files = {"output": output, "witness": witness}
+    choices: dict[str, Any] = {
+        "assignment": assignment,
+        "coins": coins,
+        "shift": shift,
+        "group": group,
+        "optimum": optimum,
+    }
+    files: dict[str, Any] = {"output": output, "witness": witness}
     result = certcheck.csp.reduce(instance, route=route, **choices, **files, **solving.arguments())
     solving.finish(result, lines=list(reduction_lines(result)))
 
@@ -189,10 +195,10 @@ def distinguish(
     """Run Theorem 3.1's distinguisher around a learner, on planted and on random instances."""
     from certcheck.report.csp import distinction_lines
 
-    instances = {"variables": variables, "constraints": constraints, "planted": planted, "noise": noise}
-    encoding = {"route": route, "shift": shift, "group": group}
-    learning = {"learner": learner, "oracle": oracle, "draws": draws}
-    promise = {"beta": beta, "alpha": alpha, "eta": eta, "epsilon": epsilon}
-    running = {"trials": trials, "output": output, "time_limit": time_limit, "seed": seed}
+    instances: dict[str, Any] = {"variables": variables, "constraints": constraints, "planted": planted, "noise": noise}
+    encoding: dict[str, Any] = {"route": route, "shift": shift, "group": group}
+    learning: dict[str, Any] = {"learner": learner, "oracle": oracle, "draws": draws}
+    promise: dict[str, Any] = {"beta": beta, "alpha": alpha, "eta": eta, "epsilon": epsilon}
+    running: dict[str, Any] = {"trials": trials, "output": output, "time_limit": time_limit, "seed": seed}
     result = certcheck.csp.distinguish(name, **instances, **encoding, **learning, **promise, **running)
     finish(result, json=json, lines=list(distinction_lines(result)))

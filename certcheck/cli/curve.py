@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -38,7 +38,7 @@ def curve(
     from certcheck.report.summary import stop_lines
 
     require_plot(plot)
-    options = problem.arguments() | solving.arguments() | {"progress": _show_bounds}
+    options: dict[str, Any] = problem.arguments() | solving.arguments() | {"progress": _show_bounds}
     result = certcheck.curve(data.read(), gamma=",".join(gamma) if gamma else None, model=model, **options)
     solving.finish(result, sample=result.problems[0].sample, lines=stop_lines(result), plot=plot)
 

@@ -48,7 +48,14 @@ def generate(
     json: Json = False,
 ) -> None:
     """Make a seeded instance with val = 1, with wval = 0, or with random projections."""
-    shape = {"k": k, "degree": degree, "parts": parts, "complete": complete, "sigma_u": sigma_u, "sigma_v": sigma_v}
+    shape: dict[str, Any] = {
+        "k": k,
+        "degree": degree,
+        "parts": parts,
+        "complete": complete,
+        "sigma_u": sigma_u,
+        "sigma_v": sigma_v,
+    }
     case = certcheck.labelcover.generate(kind, **shape, maps=maps, **asdict(parameters), seed=seed, output=output)
     emit(case.text() if json or output is None else f"Wrote {output}: a {kind} instance with {case.describe()}.")
 
@@ -80,7 +87,7 @@ def reduce(
     json: Json = False,
 ) -> None:
     """Write Figure 1 as an exact weighted CSV file, which opt and certify read."""
-    from certcheck.explore.labelcover.reduction import WEIGHT_COLUMN, csv_lines
+    from certcheck.explore.labelcover.reduction import csv_lines
 
     result = certcheck.labelcover.reduce(case, **asdict(parameters), draws=draws, seed=seed, output=output)
     if json:
@@ -88,8 +95,7 @@ def reduce(
     elif output is None:
         emit(*csv_lines(result.sample))
     else:
-        options = f"--gamma {result.gamma}" + f" --weight {WEIGHT_COLUMN}" * (draws is None)
-        emit(result.describe(), f"Sample: {output}, for opt and certify with {options}")
+        emit(result.describe(), f"Sample: {output}, for opt and certify with --gamma {result.gamma}")
 
 
 @app.command()
@@ -105,7 +111,7 @@ def check(
     """Check completeness, both optima and each step of the soundness proof."""
     from certcheck.report.labelcover import check_lines
 
-    given = {"model": model, "sample": sample, "search": search}
+    given: dict[str, Any] = {"model": model, "sample": sample, "search": search}
     result = certcheck.labelcover.check(case, **asdict(parameters), **given, **solving.arguments())
     solving.finish(result, lines=check_lines(result))
 
@@ -142,8 +148,8 @@ def decide(
     json: Json = False,
 ) -> None:
     """Decide an instance with a learner, as the proof of Theorem 3 does. A wrong answer exits 1."""
-    learning = {"learner": learner, "draws": draws, "both_labels": both_labels, "as_given": as_given}
-    effort = {"time_limit": time_limit, "jobs": jobs, "seed": seed}
+    learning: dict[str, Any] = {"learner": learner, "draws": draws, "both_labels": both_labels, "as_given": as_given}
+    effort: dict[str, Any] = {"time_limit": time_limit, "jobs": jobs, "seed": seed}
     finish(certcheck.labelcover.decide(case, **learning, **asdict(parameters), **effort), json=json)
 
 
@@ -179,6 +185,6 @@ def lemma23(
     """Apply the reduction of Lemma 23 to a sample, and check both directions."""
     from certcheck.report.labelcover import row_lines
 
-    given = {"alpha": alpha, "gamma": gamma, "model": model, "output": output}
+    given: dict[str, Any] = {"alpha": alpha, "gamma": gamma, "model": model, "output": output}
     result = certcheck.labelcover.lemma23(data.read(), **given, **solving.arguments())
     solving.finish(result, sample=result.padding.source, lines=row_lines(result.checks))

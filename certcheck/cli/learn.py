@@ -1,7 +1,7 @@
 """certcheck learn"""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -40,7 +40,7 @@ def learn(
     from certcheck.report.learning import learn_json, learn_lines
 
     given = {name: value for name, value in solving.arguments().items() if value is not None}
-    learning = {"nu": nu, "delta": delta, "epsilon": epsilon, "online": online, "restarts": restarts}
+    learning: dict[str, Any] = {"nu": nu, "delta": delta, "epsilon": epsilon, "online": online, "restarts": restarts}
     result = certcheck.learn(data.read(), output=output, **learning, **problem.arguments(), **given)
     lines = learn_lines(result) + [f"Model: {output}"] * (output is not None)
     solving.finish(result, sample=result.problem.sample, lines=lines, extra=learn_json(result))

@@ -1,7 +1,7 @@
 """certcheck sweep"""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -25,7 +25,7 @@ def sweep(
     json: Json = False,
 ) -> None:
     """Run a grid of commands over data, margins, learners and generators, into one CSV file."""
-    effort = {"time_limit": time_limit, "jobs": jobs, "scheduler": scheduler}
+    effort: dict[str, Any] = {"time_limit": time_limit, "jobs": jobs, "scheduler": scheduler}
     finish(certcheck.sweep(grid, output=output, certificates=certificates, progress=_show_count, **effort), json=json)
 
 

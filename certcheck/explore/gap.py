@@ -1,20 +1,21 @@
 """The proved gap between the YES and the NO sample of any reduction."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from certcheck.checker.bounds import Bounds
 from certcheck.checker.certificate import Certificate
 from certcheck.checker.gap import Gap, gap_problems
-from certcheck.explore.results import CheckedResult
 from certcheck.problem.errors import InputError
 from certcheck.problem.halfspace import Halfspace
 from certcheck.problem.margin import MarginProblem
 from certcheck.problem.numbers import Number, non_negative
 from certcheck.problem.sample import Sample
 from certcheck.readers.arguments import as_sample
+from certcheck.solve.display import CheckedResult
 from certcheck.solve.effort import Effort, Progress
+from certcheck.solve.pacing import portion
 from certcheck.solve.prover import prove_bounds
 
 
@@ -65,13 +66,8 @@ def prove_each(
     """Each problem gets its share of a time limit, so that all have bounds. What is left goes to the open ones."""
     found = []
     for at, problem in enumerate(problems):
-        share = replace(effort, time_limit=effort.seconds_left / (len(problems) - at))
-        deadline = share.deadline
-        found.append(prove_bounds(problem, share, hints=hints[at] if hints else ()))
-        effort.interrupted |= share.interrupted
-        if share.deadline > deadline:
-            # The time that went on loading the kernels.
-            effort.deadline += share.deadline - deadline
+        with portion(effort, effort.seconds_left / (len(problems) - at)) as share:
+            found.append(prove_bounds(problem, share, hints=hints[at] if hints else ()))
     return [
         bounds if bounds.status == "optimal" or effort.spent else prove_bounds(problem, effort, known=bounds)
         for problem, bounds in zip(problems, found, strict=True)

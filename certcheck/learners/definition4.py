@@ -15,6 +15,7 @@ from certcheck.problem.margin import MarginProblem
 from certcheck.problem.numbers import Number, plain
 from certcheck.problem.sample import Sample
 from certcheck.readers.arguments import as_sample
+from certcheck.solve.display import Described
 from certcheck.solve.effort import Effort
 from certcheck.solve.prover import prove_bounds
 
@@ -22,7 +23,7 @@ ORDERS = ("given", "cycle", "worst", "mildest")
 
 
 @dataclass(frozen=True, repr=False)
-class Replay:
+class Replay(Described):
     # "pass", "fail", or "undecided" at the time limit.
     verdict: str
     # The row of each mistake, counted from 0, in order.
@@ -42,9 +43,6 @@ class Replay:
     def describe(self) -> str:
         ball = "and then an iterate outside the unit ball" if self.outside_ball else "with every iterate in the ball"
         return f"{self.verdict.upper()}: {self.mistakes:,} mistakes of the {self.mistake_bound:,} allowed, {ball}."
-
-    def __repr__(self) -> str:
-        return f"<Replay: {self.describe()}>"
 
 
 def replay(

@@ -12,7 +12,6 @@ from numpy.typing import NDArray
 from certcheck.checker.bounds import Bounds
 from certcheck.checker.proof import Proof
 from certcheck.learners.scaling import rows_with_weight
-from certcheck.learners.turns import load_untimed
 from certcheck.problem.errors import InputError, require_extra
 from certcheck.problem.labels import label_name
 from certcheck.problem.margin import MarginProblem
@@ -21,6 +20,7 @@ from certcheck.problem.sample import Sample
 from certcheck.search.kernels.entry import kernels
 from certcheck.solve.effort import Effort
 from certcheck.solve.opt import OptResult
+from certcheck.solve.pacing import load_untimed
 from certcheck.solve.prover import prove_bounds
 
 if TYPE_CHECKING:

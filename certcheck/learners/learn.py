@@ -1,6 +1,7 @@
 """The paper's learner, run until its model is certified."""
 
 import math
+import time
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
@@ -12,20 +13,21 @@ from certcheck.learners.guarantee import Requirements, log10_restarts, theorem2
 from certcheck.learners.kernels.run import advance
 from certcheck.learners.online import LEAST_GAP, OnlineFactory, margin_gap, online_factory
 from certcheck.learners.scaling import BallProblem
-from certcheck.learners.turns import decide_briefly, load_untimed
 from certcheck.problem.counts import require_whole
 from certcheck.problem.files import PathLike
 from certcheck.problem.margin import MarginProblem
 from certcheck.problem.numbers import Number
 from certcheck.readers.arguments import as_sample
 from certcheck.search.kernels.entry import kernels
-from certcheck.solve.certify import CertifyResult
+from certcheck.solve.certify import CertifyResult, decide_briefly
 from certcheck.solve.effort import Effort, Progress
-from certcheck.solve.interrupts import on_interrupt
+from certcheck.solve.pacing import load_untimed, stoppable
 
 DEFAULT_SECONDS = 60
 _FIRST_WORK, _FIRST_STEPS, _FIRST_PROOF_SECONDS = 30_000_000, 3000, 0.5
 _WORK_PER_PROOF_SECOND = 1_000_000_000
+# Rounding a model and then judging it, as a multiple of the rounding alone.
+_CLOSING_COST = 1.5
 # For the figures that are reported beside the result.
 _FAILURE, _EPSILON = Fraction(1, 3), Fraction(1, 10)
 
@@ -96,15 +98,20 @@ def learn(
 def _learn_and_prove(learner: AgnosticLearner, promise: Promise, restarts: float, effort: Effort) -> CertifyResult:
     """Take turns of growing length, since a better model needs a much shorter proof. The search never helps learn."""
     work, seconds, known = max(_FIRST_WORK, _FIRST_STEPS * learner.step_work), _FIRST_PROOF_SECONDS, None
+    kept = 0.0
     while True:
         least_error = learner.least_error
         # Unless the model is known to fail, half of the time is kept for its proof.
         share = 1 if known is not None and promise.verdict(known) == "fail" else 0.5
-        with on_interrupt(lambda: setattr(effort, "interrupted", True)):
+        with stoppable(effort):
             learner.work(work, _worth_proving(promise, known), restarts, effort, share)
         if learner.least_error < least_error:
+            started = time.monotonic()
             rival = Promise(promise.problem, learner.model, promise.nu, promise.delta, promise.epsilon, True)
             promise = min(promise, rival, key=lambda candidate: candidate.error)
+            # The last turn's exact counts come after its learning, and on a large sample they take seconds.
+            more = max(0.0, _CLOSING_COST * (time.monotonic() - started) - kept)
+            kept, effort.deadline = kept + more, effort.deadline - more
         last = learner.restarts >= restarts or effort.spent
         # A proof starts afresh in each turn, so a last turn that is shorter than the one before would be wasted.
         allowed = effort.seconds_left if last or effort.seconds_left < 4 * seconds else seconds

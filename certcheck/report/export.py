@@ -12,12 +12,13 @@ from certcheck.problem.numbers import Number, non_negative
 from certcheck.readers.arguments import as_sample
 from certcheck.search.peers.milp import Milp
 from certcheck.search.peers.smt import smtlib
+from certcheck.solve.display import Displayed
 
 FORMATS = {".smt2": "SMT-LIB", ".lp": "LP", ".mps": "MPS"}
 
 
-@dataclass(frozen=True, eq=False)
-class Export:
+@dataclass(frozen=True, eq=False, repr=False)
+class Export(Displayed):
     problem: MarginProblem
     output: Path
     format: str

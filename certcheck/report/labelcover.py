@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from certcheck.checker.labelcover.rows import ALL_W, OPTIMUM, SAMPLE, THIS_W, Row, Side, side_text
-from certcheck.report.summary import _rounded
+from certcheck.report.summary import aligned, rounded
 
 if TYPE_CHECKING:
     from certcheck.checker.labelcover.values import Values
@@ -21,8 +21,7 @@ def row_lines(rows: Sequence[Row]) -> list[str]:
     for row in rows:
         sides = f"{_short(row.left)} {row.relation} {_short(row.right)}" + " (false)" * (row.met is False)
         table.append((row.name, row.status, _SCOPES[row.scope], sides, row.statement))
-    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
-    header, *texts = ("  ".join(map(str.ljust, cells, widths)).rstrip() for cells in table)
+    header, *texts = aligned(table)
     lines = ["", header]
     for row, text in zip(rows, texts, strict=True):
         lines += [text, *([f"  needs: {'; '.join(row.unmet)}"] if row.unmet else [])]
@@ -33,7 +32,7 @@ def _short(side: Side) -> str:
     """Exact where that is short. --json is always exact."""
     if isinstance(side, tuple):
         return " to ".join(map(_short, dict.fromkeys(side)))
-    return text if len(text := side_text(side)) <= _LONGEST_NUMBER else f"≈{_rounded(Fraction(side))}"
+    return text if len(text := side_text(side)) <= _LONGEST_NUMBER else f"≈{rounded(Fraction(side))}"
 
 
 def _equals(side: Side) -> str:

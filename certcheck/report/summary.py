@@ -1,16 +1,19 @@
 """What the command line says beside a result's own statement."""
 
 import math
+from collections.abc import Sequence
 from decimal import Context, Decimal
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
 from certcheck.problem.halfspace import Halfspace
 from certcheck.problem.sample import Sample
+from certcheck.readers.table import counted
 
 if TYPE_CHECKING:
     from certcheck.readers.verification import Verification
     from certcheck.solve.certify import CertifyResult
+    from certcheck.solve.curve import CurveResult
     from certcheck.solve.opt import BoundedResult
 
 _MOST_TERMS = 40
@@ -21,8 +24,7 @@ def sample_lines(sample: Sample) -> list[str]:
 
 
 def _class_phrase(sample: Sample, sign: int) -> str:
-    rows = int((sample.labels == sign).sum())
-    return f"{sample.classes[sign > 0]!r} is {sign:+} ({rows:,} row{'s' * (rows != 1)})"
+    return f"{sample.classes[sign > 0]!r} is {sign:+} ({counted(int((sample.labels == sign).sum()), 'row')})"
 
 
 def sample_json(sample: Sample) -> dict[str, Any]:
@@ -35,17 +37,22 @@ def sample_json(sample: Sample) -> dict[str, Any]:
     }
 
 
+def aligned(table: Sequence[Sequence[str]]) -> list[str]:
+    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
+    return ["  ".join(map(str.ljust, cells, widths)).rstrip() for cells in table]
+
+
 def formula(model: Halfspace, sample: Sample) -> str:
     """The score, rounded for reading."""
     names = [name if name.isprintable() else repr(name) for name in sample.feature_names]
     terms = [(weight, f"·{name}") for weight, name in zip(model.weights, names, strict=True) if weight]
     shown = terms[:_MOST_TERMS] + ([(model.intercept, "")] if model.intercept else [])
-    text = " ".join(f"{'-' if value < 0 else '+'} {_rounded(abs(value))}{name}" for value, name in shown) or "0"
+    text = " ".join(f"{'-' if value < 0 else '+'} {rounded(abs(value))}{name}" for value, name in shown) or "0"
     more = f" and {len(terms) - _MOST_TERMS:,} more terms" if len(terms) > _MOST_TERMS else ""
     return (f"-{text[2:]}" if text.startswith("-") else text.removeprefix("+ ")) + more
 
 
-def _rounded(value: Fraction) -> str:
+def rounded(value: Fraction) -> str:
     number = Context(prec=6).divide(Decimal(value.numerator), Decimal(value.denominator)).normalize()
     return format(number, "f" if abs(number.adjusted()) < 7 else "e")
 
@@ -60,7 +67,7 @@ def _witness_line(title: str, result: "BoundedResult") -> str:
     return f"{title}, with error {result.upper} of {result.total} (rounded; --json is exact): {score}"
 
 
-def stop_lines(result: "BoundedResult") -> list[str]:
+def stop_lines(result: "BoundedResult | CurveResult") -> list[str]:
     if result.outcome.name != "UNDECIDED":
         return []
     cause = "Interrupted" if result.interrupted else "The search ended before the bounds settled the question"
@@ -80,7 +87,7 @@ def _ratio_line(result: "CertifyResult") -> str:
     if low is None or not result.error:
         return "The model makes no error." if not result.error else "OPT is 0, so no factor 1 + δ covers an error."
     if low == high:
-        return f"error/OPT = {low}" + (f" ≈ {_rounded(low)}." if low.denominator > 1 else ".")
+        return f"error/OPT = {low}" + (f" ≈ {rounded(low)}." if low.denominator > 1 else ".")
     # Rounded outwards, so that the range stays true.
     least = Decimal(math.floor(low * 1000)).scaleb(-3)
     if high is None:
@@ -98,8 +105,12 @@ def certify_json(result: "CertifyResult") -> dict[str, Any]:
 
 
 def verification_lines(result: "Verification") -> list[str]:
+    if result.instance is not None:
+        return ["The claim's instance is the one in the data."]
     if result.sample is None:
-        return ["The claim is not tied to any file; add --data FILE to compare its sample with one."] * result.valid
+        # Other claims, such as a gap between two samples, have nothing that one file could match.
+        tieable = "instance" in result.claim if result.claim.get("kind") == "csp" else result.claim.get("kind") != "gap"
+        return [f"The claim is not tied to any file{'; add --data FILE to compare with one' * tieable}."] * result.valid
     given = {
         name: value
         for name, value in (result.sample.source or {}).items()

@@ -15,11 +15,13 @@ from certcheck.checker.attack import Target
 from certcheck.checker.certificate import Certificate
 from certcheck.checker.claims import Outcome
 from certcheck.problem.errors import InputError, ProofError
+from certcheck.problem.files import PathLike
 from certcheck.problem.halfspace import Halfspace
 from certcheck.problem.margin import MarginProblem
 from certcheck.problem.numbers import MAX_DIGITS, Number, integer_root, plain
 from certcheck.problem.sample import Sample
 from certcheck.readers.arguments import as_model_and_sample
+from certcheck.solve.attack_table import save_attack
 from certcheck.solve.display import Displayed
 
 _RADIUS_DIGITS, _EXTRA_BITS = 15, 64
@@ -113,9 +115,6 @@ class AttackResult(Displayed):
         certificate = self.certificate
         return {**certificate.claim, **certificate.evidence, "radii_exact": self.radii_exact, "points": points}
 
-    def __repr__(self) -> str:
-        return f"<AttackResult: {self.describe()}>"
-
 
 def attack(
     model: Any,
@@ -124,13 +123,25 @@ def attack(
     *,
     gamma: Number,
     norm: Number = "inf",
+    intercept: bool = False,
     budget: Any = None,
     sample_weight: Any = None,
     positive: Any = None,
+    output: PathLike | None = None,
 ) -> AttackResult:
-    """Find and check an adversarial example within γ for every point that has one."""
+    """Find and check an adversarial example within γ for every point that has one. `output` saves them as CSV.
+
+    One model is judged here, and no class, so `intercept` makes no difference.
+    """
     halfspace, sample = as_model_and_sample(model, X, y, sample_weight, positive=positive)
     target = Target(MarginProblem.of(sample, gamma, norm, True, budget), halfspace)
+    result = _confirmed(target)
+    if output is not None:
+        save_attack(result, output)
+    return result
+
+
+def _confirmed(target: Target) -> AttackResult:
     for perturbation in _proposals(target):
         try:
             return AttackResult(target, tuple(perturbation), target.confirm(perturbation))

@@ -16,6 +16,7 @@ from certcheck.problem.numbers import Number
 from certcheck.readers.arguments import as_model_and_sample
 from certcheck.solve.effort import Effort, Progress
 from certcheck.solve.opt import BoundedResult
+from certcheck.solve.pacing import portion
 from certcheck.solve.prover import prove_bounds
 
 
@@ -98,6 +99,11 @@ def decide(promise: Promise, effort: Effort, known: Bounds | None = None) -> Cer
     goal = Fraction(0) if promise.outside_ball else needed
     bounds = prove_bounds(promise.problem, effort, goal=goal, hints=[promise.model], known=known)
     return CertifyResult(promise.problem, bounds, effort.interrupted, promise)
+
+
+def decide_briefly(promise: Promise, effort: Effort, seconds: float, known: Bounds | None = None) -> CertifyResult:
+    with portion(effort, seconds) as part:
+        return decide(promise, part, known)
 
 
 def stored_bounds(stored: Certificate | PathLike, problem: MarginProblem, jobs: int) -> Bounds:

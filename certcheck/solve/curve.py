@@ -1,6 +1,5 @@
 """OPT against the margin."""
 
-import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -9,7 +8,6 @@ from typing import Any, NamedTuple
 
 from certcheck.checker.bounds import Bounds, witness_error
 from certcheck.checker.certificate import Certificate
-from certcheck.checker.claims import Outcome
 from certcheck.checker.curve import Curve
 from certcheck.checker.proof import Proof
 from certcheck.checker.verdict import Promise
@@ -18,9 +16,10 @@ from certcheck.problem.halfspace import Halfspace
 from certcheck.problem.margin import MarginProblem
 from certcheck.problem.numbers import Number
 from certcheck.readers.arguments import as_model_and_sample, as_sample
-from certcheck.solve.display import html_table
+from certcheck.solve.display import CheckedResult, html_table
 from certcheck.solve.effort import Effort
 from certcheck.solve.margins import as_margins, default_margins
+from certcheck.solve.pacing import portion
 from certcheck.solve.prover import prove_bounds
 
 # Called a few times a second, on long runs, with a margin and the bounds proved there.
@@ -41,7 +40,7 @@ class CurvePoint(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class CurveResult(Curve):
+class CurveResult(Curve, CheckedResult):
     interrupted: bool
 
     @property
@@ -59,18 +58,9 @@ class CurveResult(Curve):
     def total(self) -> Fraction:
         return self.problems[0].sample.total
 
-    def to_json(self) -> dict[str, Any]:
-        return self.claim()
-
     @property
     def certificate(self) -> Certificate:
         return Certificate(self.claim(), samples=[self.problems[0].sample], proofs=[each.proof for each in self.bounds])
-
-    def __bool__(self) -> bool:
-        return self.outcome is Outcome.PROVED
-
-    def __repr__(self) -> str:
-        return f"<CurveResult: {self.describe()}>"
 
     def _repr_html_(self) -> str:
         return html_table(self.heading(), self.table())
@@ -164,13 +154,9 @@ class _Table:
         problem, known = self.problems[at], self.bounds[at]
         if known.lower == known.upper or effort.spent:
             return
-        part = replace(effort, time_limit=seconds, progress=partial(progress, problem.gamma) if progress else None)
-        deadline = part.deadline
-        found = prove_bounds(problem, part, hints=[*self.hints, known.witness], known=known)
-        effort.interrupted |= part.interrupted
-        if deadline < math.inf:
-            # The time that went on loading the kernels.
-            effort.deadline += part.deadline - deadline
+        with portion(effort, seconds) as part:
+            part.progress = partial(progress, problem.gamma) if progress else None
+            found = prove_bounds(problem, part, hints=[*self.hints, known.witness], known=known)
         self.enter(at, found)
 
     def enter(self, at: int, found: Bounds) -> None:

@@ -12,12 +12,13 @@ from certcheck.problem.halfspace import Halfspace
 from certcheck.problem.margin import MarginProblem
 from certcheck.problem.numbers import Number
 from certcheck.readers.arguments import as_sample
+from certcheck.solve.display import Displayed
 from certcheck.solve.effort import Effort, Progress
 from certcheck.solve.prover import prove_bounds
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class BoundedResult:
+class BoundedResult(Displayed):
     """A result that rests on checked bounds on OPT."""
 
     problem: MarginProblem
@@ -43,24 +44,13 @@ class BoundedResult:
         return self.bounds.witness
 
     @property
-    def outcome(self) -> Outcome:
-        raise NotImplementedError
-
-    def describe(self) -> str:
-        raise NotImplementedError
-
-    def to_json(self) -> dict[str, Any]:
-        raise NotImplementedError
-
-    @property
     def certificate(self) -> Certificate:
         return Certificate(self.to_json(), samples=[self.problem.sample], proofs=[self.bounds.proof])
 
-    def __bool__(self) -> bool:
-        return self.outcome is Outcome.PROVED
-
-    def __repr__(self) -> str:
-        return f"<{type(self).__name__}: {self.describe()}>"
+    def _shown(self) -> str:
+        """A file's notes say how it was read. Those of a sample made in Python are warnings."""
+        sample = self.problem.sample
+        return " ".join([self.describe(), *(sample.notes if sample.source is None else ())])
 
 
 class OptResult(BoundedResult):

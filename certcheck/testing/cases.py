@@ -15,6 +15,7 @@ from certcheck.problem.numbers import plain
 from certcheck.problem.sample import Sample
 from certcheck.readers.verification import verify
 from certcheck.solve.certify import CertifyResult, decide
+from certcheck.solve.display import Described
 from certcheck.solve.effort import Effort
 from certcheck.testing.assertions import failure_message, require_pass
 
@@ -22,7 +23,7 @@ _MOST_CELLS = 200
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Counterexample:
+class Counterexample(Described):
     # The proved failure.
     result: CertifyResult
 
@@ -79,9 +80,6 @@ class Counterexample:
             if set(sample.weights) != {1}:
                 lines.append(f"sample_weight = [{', '.join(map(plain, sample.weights))}]")
         return "\n".join(lines)
-
-    def __repr__(self) -> str:
-        return f"<Counterexample: {self.describe()}>"
 
 
 def refitted(promise: Promise, fit: Fit, sample: Sample) -> Promise:

@@ -6,10 +6,9 @@ from contextlib import suppress
 import numpy as np
 
 from certcheck.learners.fitting import Fit
-from certcheck.learners.turns import decide_briefly
 from certcheck.problem.errors import InputError
 from certcheck.problem.sample import Sample
-from certcheck.solve.certify import CertifyResult
+from certcheck.solve.certify import CertifyResult, decide_briefly
 from certcheck.solve.effort import Effort
 from certcheck.testing.cases import refitted
 

@@ -9,7 +9,6 @@ import numpy as np
 from certcheck.checker.verdict import Promise
 from certcheck.explore.samples import outliers, planted, ties
 from certcheck.learners.fitting import Fit, call_learner, require_fit
-from certcheck.learners.turns import decide_briefly, load_untimed
 from certcheck.problem.counts import require_whole
 from certcheck.problem.errors import InputError, UndecidedError
 from certcheck.problem.margin import MarginProblem
@@ -18,7 +17,10 @@ from certcheck.problem.numbers import Number
 from certcheck.problem.sample import Sample
 from certcheck.readers.arguments import as_sample
 from certcheck.search.kernels.entry import kernels
+from certcheck.solve.certify import decide_briefly
+from certcheck.solve.display import Described
 from certcheck.solve.effort import Effort
+from certcheck.solve.pacing import load_untimed
 from certcheck.testing.cases import Counterexample
 from certcheck.testing.gadgets import gadget
 from certcheck.testing.shrinking import shrunk
@@ -34,7 +36,7 @@ _TRIAL_SHARE = 0.1
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Trials:
+class Trials(Described):
     """True if a counterexample was found."""
 
     counterexample: Counterexample | None
@@ -60,9 +62,6 @@ class Trials:
             return f"Trial {self.trials:,} gave a counterexample.\n{self.counterexample.describe()}"
         counts = f"No counterexample. Trials: {self.trials - self.undecided:,} passed, {self.undecided:,} undecided."
         return counts + " The time ran out before the rest." * self.cut_short
-
-    def __repr__(self) -> str:
-        return f"<Trials: {self.describe()}>"
 
 
 def find_counterexample(

@@ -14,10 +14,7 @@ def test_generate_reduce_and_opt_fit_together(tmp_path):
     assert case.read_text() == run("labelcover", "generate", "weak-zero", "--maps", "injective").out
     assert json.loads(run("labelcover", "reduce", case, "--output", sample, "--json").out)["support"] == 290
     assert sample.read_text() == run("labelcover", "reduce", case).out
-    assert (
-        json.loads(run("opt", sample, "--gamma", "3/8", "--weight", "sample_weight", "--json").out)["lower"]
-        == "29/16384"
-    )
+    assert json.loads(run("opt", sample, "--gamma", "3/8", "--json").out)["lower"] == "29/16384"
     assert run("labelcover", "check", case, "--sample", sample).status == 0
     assert run("labelcover", "check", case, "--sample", sample, "--q", "1/200").status == 1
 

@@ -81,3 +81,8 @@ def test_the_checker_rejects(evidence, claim, reason):
     honest = certcheck.attack(Halfspace([3, 4], -1), [[2, 0], [1, 0]], [1, 1], gamma=0.5, norm=2).certificate
     checked = certcheck.verify(replace(honest, claim=honest.claim | claim, evidence={"perturbation": evidence}))
     assert not checked.valid and reason in checked.reason
+
+
+def test_python_saves_the_examples_too(tmp_path):
+    certcheck.attack([1], [[1], [3]], [1, 1], gamma=2, intercept=True, output=tmp_path / "examples.csv")
+    assert (tmp_path / "examples.csv").read_text().splitlines()[1:] == ["1,0,1,-1,1", "2,1,3,3,1"]

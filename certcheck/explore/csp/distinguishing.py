@@ -20,6 +20,7 @@ from certcheck.problem.csp.reduction import MAX_SAMPLE_CELLS, Reduction, example
 from certcheck.problem.errors import InputError
 from certcheck.problem.files import PathLike, whole_file
 from certcheck.problem.numbers import non_negative
+from certcheck.solve.display import Displayed
 from certcheck.solve.effort import Effort
 
 MAX_TRIALS = 100_000
@@ -55,7 +56,7 @@ class Rate:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Distinction:
+class Distinction(Displayed):
     planted: Rate
     random: Rate
     scattering: Scattering
@@ -75,12 +76,6 @@ class Distinction:
     @property
     def outcome(self) -> Outcome:
         return Outcome.PROVED if self.finished else Outcome.UNDECIDED
-
-    def __bool__(self) -> bool:
-        return self.finished
-
-    def __repr__(self) -> str:
-        return f"<Distinction: {self.describe()}>"
 
     def describe(self) -> str:
         return (

@@ -17,14 +17,15 @@ from certcheck.problem.csp.symmetric import BlockSymmetric, Symmetric
 from certcheck.problem.errors import InputError
 from certcheck.problem.files import PathLike
 from certcheck.problem.numbers import non_negative
+from certcheck.solve.display import Displayed
 from certcheck.solve.effort import Effort
 
 PLANTINGS = ("satisfying", "pairwise")
 MAX_REJECTION_DRAWS = 2_000_000_000
 
 
-@dataclass(frozen=True, eq=False)
-class Generated:
+@dataclass(frozen=True, eq=False, repr=False)
+class Generated(Displayed):
     instance: Instance
     # The planted assignment and the number of constraints that it violates; None for a random instance.
     assignment: list[int] | None

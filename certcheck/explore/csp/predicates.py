@@ -4,11 +4,11 @@ from dataclasses import replace
 from typing import Any
 
 from certcheck.checker.csp.predicate import PredicateFacts, check_predicate, degrees_up_to
-from certcheck.explore.csp.stopping import stoppable
 from certcheck.problem.csp.names import as_predicate, as_shift, shift_text
 from certcheck.problem.errors import InputError
 from certcheck.search.csp.programs import require_solvable, solve_program
 from certcheck.solve.effort import Effort
+from certcheck.solve.pacing import stoppable
 
 
 def predicate(

@@ -1,7 +1,6 @@
 """certcheck csp reduce"""
 
 import json
-import math
 from dataclasses import replace
 from typing import Any
 
@@ -24,6 +23,7 @@ from certcheck.problem.halfspace import Halfspace
 from certcheck.problem.margin import MarginProblem
 from certcheck.readers.dimacs import as_instance
 from certcheck.solve.effort import Effort, Progress
+from certcheck.solve.pacing import portion
 
 # By default a group is so large that an assignment satisfies a fresh one at most once in this many times.
 _FRESH_ODDS = 4
@@ -101,9 +101,7 @@ def _halfspace_bounds(reduction: Reduction, assignment: Signs, effort: Effort) -
             from certcheck.solve.prover import prove_bounds
 
             # Half of a time limit is kept for the sample that follows.
-            saved = effort.seconds_left / 2 if len(bounds) < len(samples) and effort.deadline < math.inf else 0
-            effort.deadline -= saved
-            bounds[name] = prove_bounds(problem, effort, hints=[start], known=bounds[name])
-            effort.deadline += saved
+            with portion(effort, effort.seconds_left / (2 if len(bounds) < len(samples) else 1)) as part:
+                bounds[name] = prove_bounds(problem, part, hints=[start], known=bounds[name])
         weights = list(bounds[name].witness.weights)
     return bounds

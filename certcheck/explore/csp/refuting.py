@@ -6,7 +6,6 @@ from typing import Any
 
 from certcheck.checker.csp.refutation import RefutationFacts, check_refutation
 from certcheck.checker.csp.resolution import resolvents
-from certcheck.explore.csp.stopping import stoppable
 from certcheck.problem.csp.basics import one_of, patterns_of
 from certcheck.problem.csp.counting import least_leaves, violated_everywhere
 from certcheck.problem.csp.instance import Instance
@@ -16,6 +15,7 @@ from certcheck.search.csp.derivation import block_refutation, shortest_tree_refu
 from certcheck.search.csp.elaboration import GaveUp
 from certcheck.search.csp.sat import refutation, solve
 from certcheck.solve.effort import Effort
+from certcheck.solve.pacing import stoppable
 
 METHODS = ("auto", "block", "tree", "sat")
 _AUTO_TREE_VARIABLES = 10

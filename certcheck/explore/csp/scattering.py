@@ -10,12 +10,13 @@ from certcheck.checker.claims import Outcome
 from certcheck.problem.counts import require_whole
 from certcheck.problem.csp.basics import fraction_text
 from certcheck.problem.csp.chances import MAX_EXAMPLES, as_beta, scattering_exponent, tail
+from certcheck.solve.display import Displayed
 
 MAX_DRAWS = 1_000_000
 
 
 @dataclass(frozen=True, repr=False)
-class Scattering:
+class Scattering(Displayed):
     examples: int
     beta: Fraction
     # ⌊β·examples⌋, the chance that a fixed function makes no more, and the largest p with tail ≤ 2^(−p).
@@ -27,9 +28,6 @@ class Scattering:
     bound: Fraction | None
 
     outcome = Outcome.PROVED
-
-    def __repr__(self) -> str:
-        return f"<Scattering: {self.describe()}>"
 
     def describe(self) -> str:
         text = (

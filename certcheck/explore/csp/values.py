@@ -10,7 +10,6 @@ from typing import Any
 
 from certcheck.checker.csp.predicate import MAX_T
 from certcheck.checker.csp.value import ValueFacts, check_value
-from certcheck.explore.csp.stopping import stoppable
 from certcheck.problem.counts import require_whole
 from certcheck.problem.csp.basics import Signs, TooLarge, one_of, patterns_of
 from certcheck.problem.csp.counting import Polynomial, formula, fourier_expansion, polynomial_bound, violated_everywhere
@@ -24,6 +23,7 @@ from certcheck.search.csp.elaboration import GaveUp
 from certcheck.search.csp.sat import Answer, refutation, solve
 from certcheck.search.csp.walk import good_assignment
 from certcheck.solve.effort import Effort, Progress
+from certcheck.solve.pacing import stoppable
 
 METHODS = ("auto", "enumerate", "sat", "polynomial")
 _QUICK_CONFLICTS = 20_000

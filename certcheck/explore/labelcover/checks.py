@@ -13,8 +13,6 @@ from certcheck.checker.labelcover.review import Review, rising_problems
 from certcheck.checker.proof import Proof
 from certcheck.explore.gap import GapResult, prove_each
 from certcheck.explore.labelcover.labellings import best_labelling, decode
-from certcheck.explore.labelcover.reduction import WEIGHT_COLUMN
-from certcheck.explore.results import CheckedResult
 from certcheck.problem.errors import InputError
 from certcheck.problem.files import PathLike
 from certcheck.problem.halfspace import Halfspace
@@ -25,6 +23,7 @@ from certcheck.problem.sample import Sample
 from certcheck.readers.arguments import as_model_and_sample, as_sample
 from certcheck.readers.data import read
 from certcheck.readers.labelcover import CaseLike, as_case
+from certcheck.solve.display import CheckedResult
 from certcheck.solve.effort import Effort, Progress
 from certcheck.solve.prover import prove_bounds
 
@@ -85,10 +84,7 @@ def check(
 
 
 def _own_gadget(given: Sample | PathLike) -> Sample:
-    if not isinstance(given, str | os.PathLike):
-        return as_sample(given)
-    sample = read(given)
-    return read(given, weight=WEIGHT_COLUMN) if WEIGHT_COLUMN in sample.feature_names else sample
+    return read(given) if isinstance(given, str | os.PathLike) else as_sample(given)
 
 
 def paper_halfspace(model: Any, sample: Sample) -> Halfspace:

@@ -12,7 +12,6 @@ from certcheck.explore.functions import named_function
 from certcheck.explore.labelcover.checks import paper_halfspace
 from certcheck.explore.labelcover.labellings import best_labelling
 from certcheck.explore.labelcover.oracle import Oracle
-from certcheck.explore.results import CheckedResult
 from certcheck.learners.fitting import Fit, call_learner
 from certcheck.problem.errors import InputError
 from certcheck.problem.halfspace import Halfspace
@@ -22,6 +21,7 @@ from certcheck.problem.margin import MarginProblem
 from certcheck.problem.numbers import Number
 from certcheck.problem.sample import Sample
 from certcheck.readers.labelcover import CaseLike, as_case
+from certcheck.solve.display import CheckedResult
 from certcheck.solve.effort import Effort
 from certcheck.solve.prover import prove_bounds
 

@@ -10,9 +10,10 @@ from random import Random
 from certcheck.checker.certificate import Certificate
 from certcheck.checker.labelcover.rounding import rounding_odds, weak_cover_chance
 from certcheck.checker.labelcover.values import LEAF, PartialLabelling, Value, Values
-from certcheck.explore.results import CheckedResult
 from certcheck.problem.labelcover.instance import LabelCover
+from certcheck.problem.numbers import Number
 from certcheck.readers.labelcover import CaseLike, as_case
+from certcheck.solve.display import CheckedResult
 from certcheck.solve.effort import Effort
 
 MAX_TREE_NODES = 2_000_000
@@ -28,7 +29,7 @@ class ValueResult(Values, CheckedResult):
         return Certificate(self.claim(), self.evidence())
 
 
-def value(case: CaseLike, *, time_limit: float | None = None, seed: int = 0) -> ValueResult:
+def value(case: CaseLike, *, time_limit: Number | None = None, seed: int = 0) -> ValueResult:
     """Prove val and wval, or at a limit bounds on them. The gadget is not built, so it may be of any size."""
     effort, instance = Effort(time_limit, 1, seed), as_case(case).instance
     val = best_labelling(instance, effort, weak=False, share=1 / 2)

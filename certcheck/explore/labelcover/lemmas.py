@@ -12,7 +12,6 @@ from certcheck.checker.labelcover.constants import MAX_TERMS, Constants, largest
 from certcheck.checker.labelcover.lemma23 import PaddingReview
 from certcheck.explore.gap import prove_each
 from certcheck.explore.labelcover.reduction import save_csv
-from certcheck.explore.results import CheckedResult
 from certcheck.problem.counts import require_whole
 from certcheck.problem.errors import InputError
 from certcheck.problem.files import PathLike
@@ -22,6 +21,7 @@ from certcheck.problem.margin import MarginProblem
 from certcheck.problem.numbers import Number, exact, integers
 from certcheck.problem.sample import Sample
 from certcheck.readers.arguments import as_model_and_sample, as_sample
+from certcheck.solve.display import CheckedResult
 from certcheck.solve.effort import Effort, Progress
 
 _OVER_ROOT = re.compile(r"(?P<above>[^/]+)/\s*(?:sqrt|√)\s*\(?(?P<square>[^()]+)\)?")

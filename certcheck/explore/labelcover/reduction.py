@@ -6,6 +6,7 @@ from fractions import Fraction
 from functools import cache
 from typing import Any
 
+from certcheck.checker.claims import Outcome
 from certcheck.explore.labelcover.oracle import Oracle
 from certcheck.problem.files import PathLike, whole_file
 from certcheck.problem.labelcover.case import Case
@@ -13,16 +14,17 @@ from certcheck.problem.labelcover.gadget import Gadget
 from certcheck.problem.numbers import Number
 from certcheck.problem.sample import Sample
 from certcheck.readers.labelcover import CaseLike, as_case
-
-WEIGHT_COLUMN = "sample_weight"
+from certcheck.readers.table import WEIGHT_COLUMN
+from certcheck.solve.display import Displayed
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Reduction:
+class Reduction(Displayed):
     case: Case
     # The whole distribution with its probabilities as weights, or `draws` points of weight 1.
     sample: Sample
     draws: int | None
+    outcome = Outcome.PROVED
 
     @property
     def gamma(self) -> Fraction:
@@ -47,9 +49,6 @@ class Reduction:
     def describe(self) -> str:
         what = f"{self.draws:,} draws from Figure 1" if self.draws else f"Figure 1 exactly: {self.support:,} points"
         return f"{what}, in dimension {self.dimension}, for {self.case.describe()}."
-
-    def __repr__(self) -> str:
-        return f"<Reduction: {self.describe()}>"
 
     def to_json(self) -> dict[str, Any]:
         numbers = {name: str(getattr(self, name)) for name in ("relaxed_gamma", "epsilon_star")}

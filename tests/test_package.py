@@ -1,0 +1,98 @@
+"""The public surface: names, and Python's agreement with the command line."""
+
+import ast
+import inspect
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import typer
+
+import certcheck
+from certcheck.cli import COMMANDS, GROUPS, _application
+from tests.cli.running import run
+
+IRIS, MODEL = "cases/iris.csv", "cases/iris-model.json"
+YES, NO = "cases/labelcover/yes_k4_d4.json", "cases/labelcover/no_k4_d4_injective.json"
+CYCLE = "cases/csp/parity-cycle.csp"
+# As docs/python.md says, these are arguments of `read`, or calls on the result.
+ELSEWHERE = {*inspect.signature(certcheck.read).parameters, "json", "certificate", "plot", "cross_check", "solver"}
+
+
+def test_type_checkers_see_every_public_name():
+    guarded = next(node for node in ast.parse(Path(certcheck.__file__).read_text()).body if isinstance(node, ast.If))
+    typed = {alias.name for line in guarded.body for alias in line.names}
+    assert typed == {*certcheck.__all__, "RobustHalfspaceClassifier"} == {*certcheck._HOMES, *certcheck._PACKAGES}
+    assert all(getattr(certcheck, name) is not None for name in typed)
+
+
+def test_every_command_has_a_function_with_its_options():
+    commands = typer.main.get_command(_application([])).commands
+    pairs = [(commands[name], getattr(certcheck, name)) for name in COMMANDS if name != "show"]
+    for group in GROUPS:
+        pairs += [(own, getattr(getattr(certcheck, group), name)) for name, own in commands[group].commands.items()]
+    for command, function in pairs:
+        options = {parameter.opts[0].lstrip("-").replace("-", "_") for parameter in command.params}
+        assert options - ELSEWHERE <= inspect.signature(function).parameters.keys(), command.name
+
+
+def iris():
+    return certcheck.read(IRIS)
+
+
+CALLS = {
+    f"opt {IRIS} --gamma 0.03": lambda: certcheck.opt(iris(), gamma=0.03),
+    f"certify {IRIS} --model {MODEL} --gamma 0.03 --intercept": lambda: certcheck.certify(
+        MODEL, iris(), gamma=0.03, intercept=True
+    ),
+    f"attack {IRIS} --model {MODEL} --gamma 0.03": lambda: certcheck.attack(MODEL, iris(), gamma=0.03),
+    f"curve {IRIS} --gamma 0.03": lambda: certcheck.curve(iris(), gamma=[0.03]),
+    f"learn {IRIS} --gamma 0.1 --nu 0.5 --delta 1": lambda: certcheck.learn(iris(), gamma=0.1, nu=0.5, delta=1),
+    f"labelcover check {YES}": lambda: certcheck.labelcover.check(YES),
+    f"labelcover gap {YES} {NO}": lambda: certcheck.labelcover.gap(YES, NO),
+    f"labelcover reduce {YES}": lambda: certcheck.labelcover.reduce(YES),
+    "labelcover constants": lambda: certcheck.labelcover.constants(),
+    "csp predicate MAJ_3": lambda: certcheck.csp.predicate("MAJ_3"),
+    f"csp value {CYCLE}": lambda: certcheck.csp.value(CYCLE),
+    f"csp refute {CYCLE}": lambda: certcheck.csp.refute(CYCLE),
+    f"csp reduce {CYCLE} --route parity": lambda: certcheck.csp.reduce(CYCLE, route="parity"),
+}
+
+
+@pytest.mark.parametrize("line", CALLS)
+def test_a_result_has_the_json_keys_as_attributes_and_the_exit_status(line):
+    status, out, _ = run(*line.split(), "--json")
+    result = CALLS[line]()
+    assert [key for key in json.loads(out) if key not in ("data", "kind", "check") and not hasattr(result, key)] == []
+    assert (status, status == 0) == (result.outcome, bool(result))
+
+
+WITHOUT_EXTRAS = """
+import sys
+sys.modules.update(dict.fromkeys(["sklearn", "matplotlib", "z3", "pulp", "pysat", "pysolvers", "distributed"]))
+import certcheck
+from certcheck import *
+
+result = opt([[1, 0], [2, 0]], [1, -1], gamma=0.1)
+print(result.status)
+for feature in (
+    lambda: certcheck.RobustHalfspaceClassifier,
+    lambda: plot(result),
+    lambda: cross_check(result, "milp"),
+    lambda: opt(read("cases/iris.csv"), gamma=0.03, scheduler=object()),
+):
+    try:
+        feature()
+    except InputError as error:
+        print(error)
+"""
+
+
+def test_without_the_extras_the_main_job_works_and_the_rest_says_what_to_install():
+    done = subprocess.run([sys.executable, "-c", WITHOUT_EXTRAS], capture_output=True, text=True, check=True)
+    status, *refusals = done.stdout.splitlines()
+    assert status == "optimal"
+    for extra, refusal in zip(["sklearn", "plot", "solvers", "cluster"], refusals, strict=True):
+        assert f"[{extra}]" in refusal
