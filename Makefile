@@ -10,7 +10,9 @@ demo: .venv/.core
 	$(BIN)/certcheck verify build/iris.cert --data cases/iris.csv
 
 test: .venv/.all
-	$(BIN)/python -m pytest -q
+	@# Compiled once here, and not by every worker.
+	$(BIN)/certcheck learn cases/iris.csv --gamma 0.1 --nu 0.5 --delta 1 --intercept > /dev/null
+	$(BIN)/python -m pytest -q -n auto --maxprocesses 8
 
 lint: .venv/.all
 	$(BIN)/ruff check .
