@@ -67,6 +67,7 @@ def test_a_result_has_the_json_keys_as_attributes_and_the_exit_status(line):
     result = CALLS[line]()
     assert [key for key in json.loads(out) if key not in ("data", "kind", "check") and not hasattr(result, key)] == []
     assert (status, status == 0) == (result.outcome, bool(result))
+    assert repr(result).startswith(f"<{type(result).__name__}: {result.describe()}")
 
 
 WITHOUT_EXTRAS = """

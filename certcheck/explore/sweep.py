@@ -19,16 +19,17 @@ from certcheck.explore.sweeping.processes import Submit, local_processes
 from certcheck.explore.sweeping.table import OUTCOMES, Row, Table
 from certcheck.problem.errors import InputError
 from certcheck.problem.files import PathLike
-from certcheck.solve.display import html_table
+from certcheck.readers.table import counted
+from certcheck.solve.display import Displayed, html_table
 from certcheck.solve.effort import Effort
-from certcheck.solve.interrupts import on_interrupt
+from certcheck.solve.pacing import stoppable
 
 _POLL_SECONDS = 0.1
 _ROWS_DISPLAYED = 50
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class SweepResult:
+class SweepResult(Displayed):
     output: str
     # The file's rows, as text and without their empty fields.
     rows: list[Row]
@@ -53,16 +54,10 @@ class SweepResult:
         counts = ", ".join(f"{count:,} {words.get(name, name)}" for name, count in self.counts.items() if count)
         resumed = f" {self.resumed:,} came from an earlier run." * bool(self.resumed)
         again = " Run the sweep again to go on." * bool(self.counts["waiting"])
-        return f"{self.cells:,} cell{'s' * (self.cells != 1)} in {self.output}: {counts}.{resumed}{again}"
+        return f"{counted(self.cells, 'cell')} in {self.output}: {counts}.{resumed}{again}"
 
     def to_json(self) -> dict[str, Any]:
         return {"output": self.output, "cells": self.cells, "counts": self.counts, "resumed": self.resumed}
-
-    def __bool__(self) -> bool:
-        return self.outcome is Outcome.PROVED
-
-    def __repr__(self) -> str:
-        return f"<SweepResult: {self.describe()}>"
 
     def _repr_html_(self) -> str:
         shown = self.rows[:_ROWS_DISPLAYED]
@@ -142,7 +137,7 @@ def _reports(
 ) -> Iterator[tuple[Planned, dict[str, Any]] | None]:
     """Each cell's report as it comes in, and None a few times a second in between."""
     finished: SimpleQueue[tuple[Planned, Any]] = SimpleQueue()
-    with on_interrupt(partial(setattr, effort, "interrupted", True)):
+    with stoppable(effort):
         for cell in cells:
             start(cell).add_done_callback(partial(lambda cell, future: finished.put((cell, future)), cell))
         left = len(cells)

@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 
 require_extra("sklearn", "sklearn")
 
+from joblib import effective_n_jobs  # noqa: E402
 from sklearn.base import BaseEstimator, ClassifierMixin  # noqa: E402
 from sklearn.exceptions import ConvergenceWarning  # noqa: E402
 from sklearn.utils import check_random_state  # noqa: E402
@@ -106,7 +107,7 @@ class RobustHalfspaceClassifier(ClassifierMixin, BaseEstimator):
         seed = self.random_state
         if not isinstance(seed, int):
             seed = int(check_random_state(seed).randint(2**31 - 1))
-        jobs = None if self.n_jobs == -1 else 1 if self.n_jobs is None else self.n_jobs
+        jobs = None if self.n_jobs == -1 else effective_n_jobs(self.n_jobs)
         options = {"gamma": self.gamma, "norm": self.norm, "intercept": self.fit_intercept, "budget": self.budget}
         if self.method == "paper":
             from certcheck.learners.learn import learn

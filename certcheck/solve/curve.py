@@ -42,6 +42,7 @@ class CurvePoint(NamedTuple):
 @dataclass(frozen=True, eq=False, repr=False)
 class CurveResult(Curve, CheckedResult):
     interrupted: bool
+    __repr__ = CheckedResult.__repr__
 
     @property
     def points(self) -> list[CurvePoint]:

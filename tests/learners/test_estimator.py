@@ -52,3 +52,7 @@ def test_a_score_of_exactly_zero_gives_the_second_class():
     model.halfspace_, model.coef_ = certcheck.Halfspace([-1, -1, 1]), np.array([[-1.0, -1, 1]])
     assert model.decision_function([[0.1, 0.2, 0.3]]) < 0
     assert model.predict([[0.1, 0.2, 0.3]]).tolist() == [1]
+
+
+def test_negative_n_jobs_count_back_from_every_core():
+    assert RobustHalfspaceClassifier(n_jobs=-2).fit([[0], [1]], [0, 1]).error_ == 0

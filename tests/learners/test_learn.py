@@ -1,5 +1,7 @@
 import signal
+import time
 from fractions import Fraction
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -7,6 +9,7 @@ import pytest
 import certcheck
 from certcheck.explore.samples import outliers, planted
 from certcheck.learners import FixedStep
+from certcheck.learners.agnostic import AgnosticLearner
 from tests.degenerate import degenerate_case
 
 TERMS = {"gamma": "0.1", "nu": "0.1", "delta": "0.1"}
@@ -120,3 +123,23 @@ def test_theorem_2_is_reported_for_the_given_terms():
     half = Fraction(1, 2)
     result = certcheck.learn([[1]], [1], gamma=half, nu=half, delta=half, epsilon="0.1", norm=2)
     assert (result.mistake_bound, result.theorem2.sample_size) == (16, 34_672)
+
+
+def test_time_is_kept_for_the_last_exact_counts(monkeypatch):
+    """On a clock where only rounding a model takes time, as on a large sample, and learning uses all that it gets."""
+    clock = SimpleNamespace(now=0.0)
+    monkeypatch.setattr(time, "monotonic", lambda: clock.now)
+    real_model = AgnosticLearner.model.fget
+
+    def work(learner, amount, enough, restarts, effort, share):
+        learner.least_error = min(learner.least_error, 100) - 1
+        clock.now += effort.seconds_left * share
+
+    def model(learner):
+        clock.now += 2
+        return real_model(learner)
+
+    monkeypatch.setattr(AgnosticLearner, "work", work)
+    monkeypatch.setattr(AgnosticLearner, "model", property(model))
+    result = certcheck.learn(certcheck.read("cases/iris.csv"), gamma=0.03, nu=0.1, delta=0, time_limit=20, jobs=1)
+    assert result.verdict != "pass" and 10 < clock.now <= 20

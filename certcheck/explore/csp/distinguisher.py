@@ -33,9 +33,22 @@ class Overrun(Exception):
     """The learner asked for more examples than its budget."""
 
 
+def _integers(values: Any, name: str) -> Array:
+    """NumPy would cut 0.5 to 0, and wrap a number that is too large."""
+    try:
+        with np.errstate(invalid="ignore"):
+            given = np.asarray(values)
+            whole = given.astype(np.int64, copy=False)
+        if whole is given or (whole == given).all():
+            return whole
+    except (ValueError, TypeError, OverflowError):
+        pass
+    raise InputError(f"{name} is {values!r:.60}; give an array of whole numbers below 2^63")
+
+
 def run_distinguisher(learner: Any, X: Any, y: Any, *, beta: Any, indices: Any, oracle: bool = False) -> Run:
     """One run on one sample with 0/1 labels. The learner may see the examples at `indices`, in that order."""
-    points, labels, indices = np.asarray(X, np.int64), np.asarray(y, np.int64), np.asarray(indices, np.int64)
+    points, labels, indices = _integers(X, "X"), _integers(y, "y"), _integers(indices, "indices")
     if points.ndim != 2 or labels.shape != points.shape[:1] or not np.isin(labels, (0, 1)).all():
         raise InputError("the sample needs a matrix of points, and a label 0 or 1 for each row")
     if indices.ndim != 1 or ((indices < 0) | (indices >= len(labels))).any():

@@ -81,3 +81,11 @@ def test_a_stop_is_not_a_finished_measurement():
 def test_refusals(options, message):
     with pytest.raises(InputError, match=message):
         csp.distinguish("XOR_3", **{"learner": "memorize", **PARITY, **options})
+
+
+@pytest.mark.parametrize(
+    ("X", "y"), [([[0.5]], [1]), ([[1]], [0.5]), ([[2**63]], [1]), ([[2**70]], [1]), ([["a"]], [1])]
+)
+def test_values_that_are_not_small_integers_are_refused_and_not_cut(X, y):
+    with pytest.raises(InputError, match="whole numbers"):
+        csp.run_distinguisher("elimination", X, y, beta=0, indices=[0])
