@@ -13,10 +13,11 @@ from certcheck.checker.proof import Proof, SharedFile
 from certcheck.checker.records import MAX_RECORD_BYTES, decode_record, encode_record, field, read_record
 from certcheck.problem.errors import InputError, ProofError
 from certcheck.problem.files import PathLike, whole_file
-from certcheck.problem.numbers import magnitude, require_short, total
+from certcheck.problem.numbers import Integers, magnitude, require_short, total
 from certcheck.problem.sample import MAX_CELLS, Sample
 
 FORMAT_VERSION = 1
+MAX_SAMPLE_BYTES = 1 << 30
 _MAGIC = b"certcheck certificate "
 _SAMPLE_ARRAYS = ("numerators", "labels", "weight_numerators")
 _WORDING = ("detail", "statement", "unmet_conditions")
@@ -55,7 +56,10 @@ class Certificate:
         samples = [_sample_header(sample) for sample in self.samples]
         proofs = [len(proof) for proof in self.proofs]
         yield encode_record({"claim": self.claim, "evidence": self.evidence, "samples": samples, "proofs": proofs})
+        shapes = [sample.numerators.shape for sample in self.samples]
         for sample in self.samples:
+            if _too_wide(shapes, sample.numerators, sample.weight_numerators):
+                raise InputError("the sample's numbers are too long for a certificate of so many cells; round them")
             width = max(magnitude(sample.numerators), magnitude(sample.weight_numerators)).bit_length() // 8 + 8
             rows = max(1, MAX_RECORD_BYTES // 2 // width // (sample.dimension + 2))
             for first in range(0, len(sample), rows):
@@ -105,21 +109,31 @@ def _sample_header(sample: Sample) -> dict[str, Any]:
     }
 
 
+def _too_wide(shapes: Sequence[tuple[int, ...]], numerators: Integers, weights: Integers) -> bool:
+    """Judged by the longest numbers, so that a file which unpacks to far too much is refused at its first record."""
+    cell, weight = (magnitude(values).bit_length() // 8 + 1 for values in (numerators, weights))
+    return sum(rows * (columns * cell + weight) for rows, columns in shapes) > MAX_SAMPLE_BYTES
+
+
 def _read_samples(headers: list[Any], stream: BinaryIO) -> list[Sample]:
     shapes = [(field(header, "rows", int), field(header, "columns", int)) for header in headers]
     if any(min(shape) < 1 for shape in shapes) or sum(rows * columns for rows, columns in shapes) > MAX_CELLS:
         raise ProofError(f"a sample is empty, or the samples have more than {MAX_CELLS:,} cells")
-    return [_read_sample(header, *shape, stream) for header, shape in zip(headers, shapes, strict=True)]
+    return [_read_sample(header, shape, shapes, stream) for header, shape in zip(headers, shapes, strict=True)]
 
 
-def _read_sample(header: dict[str, Any], rows: int, columns: int, stream: BinaryIO) -> Sample:
-    blocks = []
+def _read_sample(
+    header: dict[str, Any], shape: tuple[int, int], shapes: list[tuple[int, int]], stream: BinaryIO
+) -> Sample:
+    (rows, columns), blocks = shape, []
     while rows:
         _, arrays = decode_record(read_record(stream))
         count = len(arrays.get("labels", ()))
         lengths = [len(values) for values in arrays.values()]
         if tuple(arrays) != _SAMPLE_ARRAYS or not 0 < count <= rows or lengths != [count * columns, count, count]:
             raise ProofError("a sample's record does not match its header")
+        if _too_wide(shapes, arrays["numerators"], arrays["weight_numerators"]) or magnitude(arrays["labels"]) > 1:
+            raise ProofError(f"a label is not 1 or -1, or the samples take more than {MAX_SAMPLE_BYTES:,} bytes")
         blocks.append(arrays)
         rows -= count
     numerators, labels, weights = (np.concatenate([block[name] for block in blocks]) for name in _SAMPLE_ARRAYS)

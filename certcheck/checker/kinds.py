@@ -31,6 +31,10 @@ def check_certificate(certificate: Certificate, jobs: int = 1) -> Finding:
         finding: Finding = check(certificate, jobs)
     except InputError as error:
         raise ProofError(str(error)) from error
+    except ValueError as error:
+        if "integer string conversion" not in str(error):
+            raise
+        raise ProofError("a number that follows from the claim has too many digits to write") from error
     found = without_wording(finding.claim)
     for name in sorted(claim.keys() | found.keys()):
         # As text, because in Python 1 == True.

@@ -5,6 +5,7 @@ import tempfile
 import threading
 import weakref
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import IO
 
 from certcheck.checker.subproof import Subproof
@@ -18,7 +19,7 @@ class SharedFile:
 
     def __init__(self, stream: IO[bytes]) -> None:
         self.stream, self._lock = stream, threading.Lock()
-        weakref.finalize(self, stream.close)
+        weakref.finalize(self, _close, stream)
 
     def read(self, offset: int, size: int) -> bytes:
         with self._lock:
@@ -27,7 +28,16 @@ class SharedFile:
 
     def append(self, record: bytes) -> tuple[int, int]:
         with self._lock:
-            return self.stream.seek(0, io.SEEK_END), self.stream.write(record)
+            span = self.stream.seek(0, io.SEEK_END), self.stream.write(record)
+            # Otherwise a full disk would show only at some later read.
+            self.stream.flush()
+            return span
+
+
+def _close(stream: IO[bytes]) -> None:
+    # A write that failed has been reported, and would fail again here.
+    with suppress(OSError):
+        stream.close()
 
 
 class Proof:
