@@ -57,7 +57,9 @@ def plan(grid: PathLike | Settings) -> list[Planned]:
 def _read(path: PathLike) -> dict[str, Any]:
     try:
         return tomllib.loads("".join(text_lines(read_bytes(path))), parse_float=_number)
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
+    except InputError:
+        raise
+    except (ValueError, ArithmeticError, RecursionError) as error:
         raise InputError(f'{file_name(path)} is not TOML: {error}; text needs quotes, like "1/4"') from error
 
 
