@@ -1,0 +1,229 @@
+"""Whether a claim is true, by Z3 and brute force. No proof is read, and no arithmetic is the checker's."""
+
+import math
+import re
+from fractions import Fraction
+from functools import cache
+from itertools import combinations, product
+
+import z3
+
+from certcheck.checker.labelcover.review import claimed_case
+from tests.labelcover_cases import as_masses, naive_figure_1
+from tests.oracle import oracle_opt, real
+
+
+class Unjudged(Exception):
+    """The oracles do not reach this claim."""
+
+
+def rows_of(sample):
+    return tuple(
+        (tuple(sample.point(row)), int(sample.labels[row]), weight) for row, weight in enumerate(sample.weights)
+    )
+
+
+def optima(certificate):
+    """For each OPT that is claimed: its rows, its margin, and the object with its bounds."""
+    claim, samples = certificate.claim, [rows_of(sample) for sample in certificate.samples]
+    kind = claim.get("check", claim["kind"])
+    if kind == "reduce":
+        return [(rows, 0, side) for rows, side in zip(samples, certificate.evidence["optimum"].values(), strict=True)]
+    if kind == "curve":
+        return [(samples[0], Fraction(point["gamma"]), point) for point in claim["points"]]
+    if kind not in ("opt", "certify", "gap", "reduction", "lemma23"):
+        return []
+    gamma = Fraction(claim["gamma"])
+    if kind == "lemma23":
+        copies = math.ceil(Fraction(claim["alpha"]) * _total(samples[0]) + 1)
+        image = [((*x, y), y, weight) for x, y, weight in samples[0]] + [
+            ((1,) * len(samples[0][0][0]) + (0,), 1, copies)
+        ]
+        image = tuple((tuple(2 * gamma * value for value in x), y, weight) for x, y, weight in image)
+        return [(samples[0], 0, claim["opt_source"]), (image, gamma, claim["opt_image"])]
+    if kind in ("opt", "certify"):
+        return [(samples[0], gamma, claim)]
+    relaxed = gamma * (1 - Fraction(claim["delta" if claim["kind"] == "labelcover" else "nu"]))
+    if kind == "gap":
+        return [(samples[0], gamma, claim["yes"]), (samples[1], relaxed, claim["no"])]
+    return [(samples[0], gamma, claim["opt_gamma"]), (samples[0], relaxed, claim["opt_relaxed"])]
+
+
+def _total(rows):
+    return sum(weight for _, _, weight in rows)
+
+
+@cache
+def _opt(rows, gamma, norm, intercept, budget):
+    if norm not in ("inf", "1", "2"):
+        raise Unjudged
+    X, y, weights = zip(*rows, strict=True)
+    return oracle_opt(X, y, gamma=gamma, norm=norm, intercept=intercept, sample_weight=weights, budget=budget)
+
+
+def _squared_length(claim, model):
+    shares = claim.get("budget") or [1] * len(model["weights"])
+    sizes = [abs(Fraction(weight) * Fraction(share)) for weight, share in zip(model["weights"], shares, strict=True)]
+    return {"inf": sum(sizes) ** 2, "1": max(sizes) ** 2, "2": sum(size**2 for size in sizes)}[claim["norm"]]
+
+
+def error_of(model, rows, squared_margin):
+    error = 0
+    for x, y, weight in rows:
+        score = sum(Fraction(w) * value for w, value in zip(model["weights"], x, strict=True))
+        score = y * (score + Fraction(model.get("intercept", 0)))
+        slack = score * abs(score) - squared_margin
+        error += weight * (slack < 0 or (slack == 0 and y != model.get("ties", 1)))
+    return error
+
+
+def _model_error(claim, rows, margin):
+    model = claim["model"]
+    unscaled = claim.get("as_given") or not (claim["intercept"] or any(map(Fraction, model["weights"])))
+    return error_of(model, rows, margin**2 * (1 if unscaled else _squared_length(claim, model)))
+
+
+def is_true(certificate):
+    claim, sides = certificate.claim, optima(certificate)
+    setting = claim.get("norm", "inf"), claim.get("intercept", False), tuple(claim.get("budget") or ())
+    values = [_opt(rows, gamma, *setting) for rows, gamma, _ in sides]
+    if not all(_within(value, side) for value, (_, _, side) in zip(values, sides, strict=True)):
+        return False
+    return all(_JUDGES[claim["kind"]](certificate, values))
+
+
+def _within(value, bounds):
+    lower, upper = Fraction(bounds["lower"]), Fraction(bounds["upper"])
+    return lower <= value <= upper and (bounds.get("status") != "optimal" or lower == upper)
+
+
+def _certify(certificate, values):
+    claim, rows = certificate.claim, rows_of(certificate.samples[0])
+    gamma, nu, delta, epsilon = (Fraction(claim[name]) for name in ("gamma", "nu", "delta", "epsilon"))
+    error = _model_error(claim, rows, (1 - nu) * gamma)
+    yield Fraction(claim["error"]) == error
+    allowed = not (claim["as_given"] and _squared_length(claim, claim["model"]) > 1)
+    passes = allowed and error <= (1 + delta) * values[0] + epsilon * _total(rows)
+    yield claim["verdict"] in ("undecided", "pass" if passes else "fail")
+
+
+def _attack(certificate, _):
+    claim, rows = certificate.claim, rows_of(certificate.samples[0])
+    if claim["norm"] not in ("inf", "1", "2"):
+        raise Unjudged
+    yield Fraction(claim["error"]) == _model_error(claim, rows, Fraction(claim["gamma"]))
+    yield Fraction(claim["clean_error"]) == _model_error(claim, rows, 0)
+
+
+def _curve(certificate, _):
+    for rows, gamma, point in optima(certificate) if certificate.claim["model"] else ():
+        yield Fraction(point["error"]) == _model_error(certificate.claim, rows, gamma)
+
+
+def _gap(certificate, values):
+    claim = certificate.claim
+    yes, no = (value / sample.total for value, sample in zip(values, certificate.samples, strict=True))
+    yield claim["ratio_lower"] is None or Fraction(claim["ratio_lower"]) * yes <= no
+    yield claim["ratio_upper"] is None or Fraction(claim["ratio_upper"]) * yes >= no
+    yield claim["ratio"] is None or Fraction(claim["ratio"]) * yes == no
+
+
+def _label_cover_value(instance, weak):
+    blocks = [block for part in instance["parts"] for block in part]
+    most = instance["Delta"] - 1 if weak else 1
+
+    def covered(labels):
+        symbols = ({images[labels[u]] for u, images in zip(b["nbrs"], b["proj"], strict=True)} for b in blocks)
+        return sum(len(each) <= most for each in symbols)
+
+    return Fraction(max(map(covered, product(range(instance["sigma_u"]), repeat=instance["k"]))), len(blocks))
+
+
+def _labelcover(certificate, values):
+    claim = certificate.claim
+    names = {"gap": ["yes_label_cover", "no_label_cover"], "reduction": ["label_cover"], "value": ["label_cover"]}
+    if names := names.get(claim["check"]):
+        yield _within(_label_cover_value(claim[names[0]], False), claim["val_bounds"])
+        yield _within(_label_cover_value(claim[names[-1]], True), claim["wval_bounds"])
+        for name, sample in zip(names, certificate.samples, strict=False) if values else ():
+            yield as_masses(sample) == {
+                x: mass for x, mass in naive_figure_1(claimed_case(claim, name)).items() if mass
+            }
+    if claim["check"] == "gap":
+        yield from _gap(certificate, values)
+    if claim["check"] == "constants":
+        c_squared = Fraction(claim["c_squared"])
+        if claim["m0"] > 300:
+            raise Unjudged
+        yield claim["status"] != "holds" or all(_lemma_12(m, c_squared) for m in range(claim["m0"], 301))
+        yield claim["status"] != "fails" or not _lemma_12(claim["critical_m"], c_squared)
+
+
+@cache
+def _lemma_12(m, c_squared):
+    ways = sum(math.comb(m, plus) for plus in range(m // 2 + 1, m + 1) if (2 * plus - m) ** 2 >= c_squared * m)
+    return 5 * ways >= 2 * 2**m
+
+
+def _accepts(name):
+    """A function of a tuple of truth values."""
+    if match := re.fullmatch(r"TABLE_\d+_(0x\w+)", name):
+        return lambda bits: int(match[1], 16) >> sum(bit << place for place, bit in enumerate(bits)) & 1
+    rules = {"SAT": any, "AND": all, "XOR": lambda bits: sum(bits) % 2, "MAJ": lambda bits: 2 * sum(bits) > len(bits)}
+    if name.split("_")[0] not in rules:
+        raise Unjudged
+    return rules[name.split("_")[0]]
+
+
+@cache
+def _val_t(name, arity, t):
+    accepts, patterns = _accepts(name), list(product((0, 1), repeat=arity))
+    masses, program = {pattern: z3.Real(str(pattern)) for pattern in patterns}, z3.Optimize()
+    program.add([mass >= 0 for mass in masses.values()])
+    for size in range(t + 1):
+        for chosen in combinations(range(arity), size):
+            ones = [mass for pattern, mass in masses.items() if all(pattern[at] for at in chosen)]
+            program.add(z3.Sum(ones) == real(Fraction(1, 2**size)))
+    best = program.maximize(z3.Sum([real(0), *(mass for pattern, mass in masses.items() if accepts(pattern))]))
+    assert program.check() == z3.sat
+    return Fraction(str(best.value()))
+
+
+def _csp(certificate, values):
+    claim = certificate.claim
+    if claim["check"] == "predicate":
+        name, arity = claim["predicate"], claim["arity"]
+        if arity > 6:
+            raise Unjudged
+        accepted = sum(map(_accepts(name), product((0, 1), repeat=arity)))
+        yield Fraction(claim["val_lower"]) == Fraction(accepted, 2**arity)
+        for t, (lower, upper) in claim["val_t_bounds"].items():
+            yield Fraction(lower) <= _val_t(name, arity, int(t)) <= Fraction(upper)
+        return
+    instance = certificate.evidence["instance"]
+    accepts, constraints = _accepts(claim["instance"]["predicate"]), instance["constraints"]
+    if instance["variables"] > 10:
+        raise Unjudged
+
+    def violated(signs):
+        return sum(not accepts([signs[abs(literal) - 1] * literal > 0 for literal in row]) for row in constraints)
+
+    value = 1 - Fraction(min(map(violated, product((1, -1), repeat=instance["variables"]))), len(constraints))
+    if claim["check"] == "refute":
+        yield claim["status"] in ("undecided", "satisfiable" if value == 1 else "refuted")
+        return
+    yield claim["violated"] == violated(claim["assignment"])
+    yield claim["value"] is None or Fraction(claim["value"]) == value
+    yield claim["check"] == "reduce" or _within(value, claim)
+    yield from (_within(opt, claim["optimum"][name]) for opt, name in zip(values, ("ternary", "cube"), strict=False))
+
+
+_JUDGES = {
+    "opt": lambda *_: (),
+    "certify": _certify,
+    "attack": _attack,
+    "curve": _curve,
+    "gap": _gap,
+    "labelcover": _labelcover,
+    "csp": _csp,
+}
