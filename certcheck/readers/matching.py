@@ -17,6 +17,8 @@ from certcheck.problem.norm import Norm
 from certcheck.problem.numbers import exact, magnitude, plain, wide_enough
 from certcheck.problem.sample import Sample
 from certcheck.readers.arguments import in_terms_of
+from certcheck.readers.arrays import is_numpy
+from certcheck.readers.content import read_bytes, text_lines
 from certcheck.readers.data import read
 
 
@@ -24,17 +26,37 @@ class Mismatch(Exception):
     """The proof holds, but of another claim than the user's."""
 
 
-def instance_summary(data: Any) -> dict[str, Any]:
-    from certcheck.readers.dimacs import as_instance
-
-    return as_instance(data).summary
+def can_match_a_file(certificate: Certificate) -> bool:
+    return len(certificate.samples) == 1 or bool({"instance", "label_cover"} & certificate.claim.keys())
 
 
-def match_instance(claim: dict[str, Any], summary: dict[str, Any]) -> None:
-    claimed = _claimed(claim, "instance")
-    for name, value in summary.items():
+def given_instance(data: Any, certificate: Certificate) -> tuple[str, dict[str, Any]] | None:
+    """The claim's key for a CSP or Label Cover instance, and what `data` would have there. None for a sample."""
+    if certificate.claim.get("kind") == "csp":
+        from certcheck.readers.dimacs import as_instance
+
+        return "instance", as_instance(data).summary
+    if "label_cover" in certificate.claim and not _is_gadget(data):
+        from certcheck.readers.labelcover import as_case
+
+        return "label_cover", as_case(data).instance.to_json()
+    return None
+
+
+def _is_gadget(data: Any) -> bool:
+    """A case is a JSON object. Standard input can be read only once, so it is taken for a case."""
+    if isinstance(data, str | os.PathLike) and str(data) != "-":
+        content = read_bytes(data)
+        return is_numpy(content) or not next(filter(str.strip, text_lines(content)), "").lstrip().startswith("{")
+    return isinstance(data, Sample)
+
+
+def match_instance(claim: dict[str, Any], key: str, given: dict[str, Any]) -> None:
+    claimed = _claimed(claim, key)
+    for name, value in given.items():
         if claimed[name] != value:
-            raise Mismatch(f"the data's instance has {name} {value}, but the certificate's has {claimed[name]}")
+            values = "" if isinstance(value, list) else f": {value}, not {claimed[name]}"
+            raise Mismatch(f"the data's instance differs from the certificate's in its {name}{values}")
 
 
 def reread(data: Sample | PathLike, certificate: Certificate) -> Sample:

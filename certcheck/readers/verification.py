@@ -29,8 +29,8 @@ class Verification:
     reason: str | None = None
     # The data that the claim's sample was compared with.
     sample: Sample | None = None
-    # For a claim about a CSP, the summary of the instance that it was found to be about.
-    instance: dict[str, Any] | None = None
+    # Whether the claim was found to be about the given data. None if no one file could match it.
+    tied: bool | None = None
 
     def __bool__(self) -> bool:
         """True only for a valid proof of a settled, passing claim."""
@@ -64,7 +64,7 @@ def verify(
 ) -> Verification:
     """Check a certificate of any kind, with no solver. Each other argument that is given must match its claim.
 
-    `data` is a file or a Sample; for a claim from `certcheck.csp`, a file or an Instance.
+    `data` is a file or a Sample; for a claim about a CSP or Label Cover instance, that instance or its file.
     """
     jobs = require_whole(jobs, "jobs", 1, 1024)
     if not isinstance(certificate, Certificate | str | os.PathLike):
@@ -76,17 +76,15 @@ def verify(
     halfspace = None if model is None else as_halfspace(model)
     try:
         stored = certificate if isinstance(certificate, Certificate) else Certificate.load(certificate)
-        sample = instance = None
-        if data is not None and stored.claim.get("kind") == "csp":
-            instance = matching.instance_summary(data)
-        elif data is not None and len(stored.samples) == 1:
-            sample = matching.reread(data, stored)
+        instance = None if data is None else matching.given_instance(data, stored)
+        about_sample = data is not None and instance is None and len(stored.samples) == 1
+        sample = matching.reread(data, stored) if about_sample else None
         claim, statement, outcome = check_certificate(stored, jobs)
     except ProofError as error:
         return Verification(False, {}, "", Outcome.FAILED, str(error))
     try:
         if instance is not None:
-            matching.match_instance(claim, instance)
+            matching.match_instance(claim, *instance)
         elif data is not None:
             matching.match_data(stored, sample)
         matching.match_values(claim, expected)
@@ -96,4 +94,5 @@ def verify(
             matching.match_model(stored, sample, halfspace)
     except matching.Mismatch as mismatch:
         return Verification(False, claim, statement, Outcome.FAILED, str(mismatch), sample)
-    return Verification(True, claim, statement, outcome, None, sample, instance)
+    tied = data is not None if matching.can_match_a_file(stored) else None
+    return Verification(True, claim, statement, outcome, None, sample, tied)

@@ -105,12 +105,11 @@ def certify_json(result: "CertifyResult") -> dict[str, Any]:
 
 
 def verification_lines(result: "Verification") -> list[str]:
-    if result.instance is not None:
+    if result.sample is None and result.tied:
         return ["The claim's instance is the one in the data."]
     if result.sample is None:
-        # Other claims, such as a gap between two samples, have nothing that one file could match.
-        tieable = "instance" in result.claim if result.claim.get("kind") == "csp" else result.claim.get("kind") != "gap"
-        return [f"The claim is not tied to any file{'; add --data FILE to compare with one' * tieable}."] * result.valid
+        remedy = "; add --data FILE to compare it with one" * (result.tied is not None)
+        return [f"The claim is not tied to any file{remedy}."] * result.valid
     given = {
         name: value
         for name, value in (result.sample.source or {}).items()

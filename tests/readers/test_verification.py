@@ -108,3 +108,14 @@ def test_a_claim_about_a_predicate_matches_no_instance(saved):
 def test_data_that_is_neither_a_file_nor_a_sample_is_refused(passed):
     with pytest.raises(InputError, match="data is a tuple"):
         verify(passed, data=([[1]], [1]))
+
+
+def test_a_claim_about_label_cover_is_tied_to_its_case_or_its_gadget(tmp_path):
+    yes, no = "cases/labelcover/yes_k4_d2_identity.json", "cases/labelcover/yes_k4_d2_constant.json"
+    certificate = certcheck.labelcover.check(yes).certificate
+    certcheck.labelcover.reduce(yes, output=tmp_path / "gadget.csv")
+    for data in (yes, certcheck.labelcover.read(yes), tmp_path / "gadget.csv"):
+        assert verify(certificate, data=data).tied
+    assert verify(certificate).tied is False
+    assert "instance differs" in verify(certificate, data=no).reason
+    assert verify(certcheck.labelcover.constants().certificate).tied is None

@@ -28,10 +28,8 @@ class Oracle:
     def draw(self, count: int) -> Sample:
         """The next `count` independent points."""
         require_size((require_whole(count, "draws", 1), self.case.dimension))
-        figure, (first, second, third, fourth) = (
-            self._figure,
-            np.bincount(self._generator.integers(4, size=count), minlength=4),
-        )
+        figure, steps = self._figure, self._generator.integers(4, size=count)
+        first, second, third, fourth = np.bincount(steps, minlength=4).tolist()
         groups = [
             figure.step_1().repeat(first, axis=0),
             figure.step_2().repeat(second, axis=0),
