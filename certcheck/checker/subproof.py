@@ -75,7 +75,7 @@ class Subproof:
     def from_record(cls, record: bytes) -> "Subproof":
         fields, arrays = decode_record(record)
         if tuple(arrays) != _ARRAYS + _ARRAYS_OF_CONFLICTS + _ARRAYS_OF_LONG_CONFLICTS:
-            raise ProofError(f"a subproof has the wrong arrays: {list(arrays)[:20]}")
+            raise ProofError(f"a subproof has the wrong arrays: {list(arrays)[:20]!r:.300}")
         sizes, refuted, literals, multipliers = (arrays.pop(name) for name in _ARRAYS_OF_LONG_CONFLICTS)
         _require_partition(sizes, literals, multipliers)
         if len(refuted) != len(sizes) or sizes.min(initial=1) < 1:

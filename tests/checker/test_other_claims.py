@@ -32,6 +32,10 @@ ATTACK, CURVE, GAP = (VALID[name] for name in ("attack", "curve", "gap"))
         (replace(CURVE, claim=CURVE.claim | {"points": []}, proofs=[]), "at least one margin"),
         (replace(CURVE, proofs=CURVE.proofs[1:]), "one proof"),
         (replace(CURVE, claim=CURVE.claim | {"points": CURVE.claim["points"][:1] * 4}), "must rise"),
+        (
+            replace(CURVE, claim=CURVE.claim | {"points": [CURVE.claim["points"][at] for at in (0, 2, 1, 3)]}),
+            "must rise",
+        ),
         (replace(GAP, samples=GAP.samples[:1]), "two samples"),
         (replace(GAP, proofs=GAP.proofs[:1]), "two samples"),
         (replace(GAP, claim=GAP.claim | {"budget": ["2", "1"]}), "without budgets"),
@@ -86,3 +90,11 @@ def test_a_ratio_too_long_to_write_is_rejected():
     claim["yes"]["lower"] = "1"
     with pytest.raises(ProofError, match="too many digits"):
         check_certificate(replace(GAP, claim=claim, samples=[side.sample for side in sides], proofs=[proof, Proof()]))
+
+
+@pytest.mark.parametrize(
+    ("x", "steps"), [(1, [Fraction(1, 2**70), 0]), (2**40, [Fraction(1, 2**40), 0]), (1, [0, 2**70])]
+)
+def test_an_example_moves_by_its_budget(x, steps):
+    target = Target(problem([[x, 0]], [1], 2**70, intercept=True, budget=[3, 5]), Halfspace([1, 1]))
+    assert target.examples([Fraction(step) for step in steps]).point(0) == [x - 3 * steps[0], -5 * steps[1]]

@@ -5,7 +5,7 @@ from fractions import Fraction
 import pytest
 
 from certcheck.problem.errors import InputError
-from certcheck.problem.norm import Norm
+from certcheck.problem.norm import Norm, _power
 
 
 @pytest.mark.parametrize(
@@ -72,3 +72,29 @@ def test_a_tie_beyond_the_limit_is_refused(monkeypatch):
     m, n = 2**20 + 1, 2**19
     with pytest.raises(InputError, match="a tie in the norm"):
         Norm.of(2).compare([m * m - n * n, 2 * m * n], m * m + n * n)
+
+
+def test_the_limit_on_powers_is_exact(monkeypatch):
+    monkeypatch.setattr("certcheck.problem.norm.MAX_POWER_BITS", 64)
+    assert Norm.of(1).compare([2**63 - 1, 1], 2**63) == 0
+    assert Norm.of(1).compare([2**64 - 2**20, 1], 2**64) == -1
+    assert Norm.of(1).compare([2**99, 1], 2**99) == 1
+    with pytest.raises(InputError):
+        Norm.of(1).compare([2**64 - 1, 1], 2**64)
+
+
+def test_the_floor_of_a_norm_just_below_an_integer():
+    norm, small = Norm.of("3/2"), 0
+    for bit in reversed(range(80)):
+        small |= (norm.compare([2**200, small | 1 << bit], 2**200 + 1) < 0) << bit
+    assert (norm.floor([2**200, small]), norm.floor([2**200, small + 1])) == (2**200, 2**200 + 1)
+
+
+@pytest.mark.parametrize("exponent", [Fraction(1, 3), Fraction(4, 3), Fraction(1, 99), Fraction(6, 7)])
+@pytest.mark.parametrize("bits", [1, 2, 3, 5])
+def test_a_fixed_point_power_encloses_the_true_one(exponent, bits):
+    for base in [*range(1, 99), 2**50]:
+        low, high = (Fraction(_power(base, exponent, bits, up), 1 << bits) for up in (False, True))
+        assert (
+            low**exponent.denominator <= Fraction(base, 1 << bits) ** exponent.numerator <= high**exponent.denominator
+        )

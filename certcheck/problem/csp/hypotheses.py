@@ -44,7 +44,7 @@ class Parity:
         return points[:, self.members].sum(axis=1) % 2 == 1
 
     def describe(self) -> str:
-        return f"the parity of {counted(self.members.sum(), 'coordinate')}"
+        return f"the parity of {counted(int(self.members.sum()), 'coordinate')}"
 
     def to_json(self) -> dict[str, Any]:
         return {"parity": (np.flatnonzero(self.members) + 1).tolist()}

@@ -17,8 +17,9 @@ def test_the_size_of_a_refutation():
 
 
 def test_the_width_counts_axioms_and_resolvents():
-    axioms = [[1, 2, 3], [-1, 4, 5], [-2], [-3], [-4], [-5]]
-    assert resolution.replay({"axioms": axioms, "chains": [[*range(6)]]}, set(map(tuple, axioms))).width == 4
+    for axioms, width in (([[1, 2, 3], [-1, 4, 5], [-2], [-3], [-4], [-5]], 4), ([[1, 2], [-1], [-2]], 2)):
+        proof = {"axioms": axioms, "chains": [[*range(len(axioms))]]}
+        assert resolution.replay(proof, set(map(tuple, axioms))).width == width
 
 
 @pytest.mark.parametrize(
