@@ -18,7 +18,7 @@ from certcheck.problem.numbers import Integers, magnitude
 _MAX_CURVED_TANGENTS = 200
 
 
-class _GaveUp(Exception):  # noqa: N818
+class _GaveUp(Exception):
     pass
 
 
@@ -42,7 +42,7 @@ def decide(points: Points, literals: Sequence[int], stopped: Callable[[], bool])
     """A conflict among the literals, or coordinates that satisfy them, or None. Put the likely tight ones first."""
     system = _System(points, np.array(literals, np.int64), stopped)
     try:
-        if points.norm.p == 2 and system.has_margin:
+        if system.has_margin and points.norm.p not in (1, None):
             return _decide_in_round_ball(system)
         return _decide_by_tightening(system)
     except _GaveUp:
@@ -68,7 +68,7 @@ class _System:
         tangents = 0
         while True:
             row = self._violated(self.working, tightening) or self._violated(range(len(self.literals)), tightening)
-            if row is None and ball is not None and (row := _tangent(self.vector, self.bounded, ball)):
+            if row is None and ball is not None and (row := _tangent(self.vector, self.bounded, ball, tightening)):
                 tangents += ball.p not in (1, None)
             if row is None:
                 return True
@@ -116,7 +116,8 @@ class _System:
         """How the point and the active multipliers change as the row's multiplier rises."""
         size, bounded, active = self.dimension, self.bounded, [active.coefficients for active in self.active]
         stationary = [
-            [int(axis == other < bounded) for other in range(size)] + [line[axis] for line in [*active, row.coefficients]]
+            [int(axis == other < bounded) for other in range(size)]
+            + [line[axis] for line in [*active, row.coefficients]]
             for axis in range(size)
         ]
         if solution := _solve(stationary + [line + [0] * (len(active) + 1) for line in active]):
@@ -131,8 +132,9 @@ class _System:
         common = math.gcd(*multipliers)
         return Conflict([literal for literal, _ in used], [multiplier // common for multiplier in multipliers])
 
-    def squared_norm(self) -> Any:
-        return _dot(self.vector[: self.bounded], self.vector[: self.bounded])
+    def excess(self) -> int:
+        """The sign of the point's norm minus 1."""
+        return self.points.norm.dual.compare(*_whole(self.vector[: self.bounded]))
 
     def coordinates(self) -> list[Fraction]:
         return [Fraction(int(value.p), int(value.q)) for value in self.vector]
@@ -140,9 +142,10 @@ class _System:
     def tightenings(self) -> Any:
         """Ever smaller; for each system, all from some point on give the truth. Without a margin the first does."""
         tightening = fmpq(1, 1000) if self.has_margin else fmpq(magnitude(self.table) or 1)
-        while True:
+        while not self.stopped():
             yield tightening
             tightening = min(tightening, fmpq(1, 1000)) ** 2
+        raise _GaveUp
 
 
 def _decide_by_tightening(system: _System) -> Conflict | list[Fraction]:
@@ -156,15 +159,19 @@ def _decide_by_tightening(system: _System) -> Conflict | list[Fraction]:
 
 
 def _decide_in_round_ball(system: _System) -> Conflict | list[Fraction]:
-    if not system.least_norm(fmpq(0)) or system.squared_norm() > 1:
+    """The point of least L2 norm settles every tie for p = 2, and for other p those along an axis or a diagonal."""
+    if not system.least_norm(fmpq(0)) or (any(system.multipliers) and is_conflict(system.points, system.conflict())):
         return system.conflict()
-    if system.squared_norm() == 1:
+    euclidean, sizes = system.points.norm.p == 2, {abs(value) for value in system.vector[: system.bounded] if value}
+    if system.excess() == 0 and (euclidean or len(sizes) == 1):
         return _decide_at_pin(system)
+    if not euclidean:
+        return _decide_by_tightening(system)
     for tightening in system.tightenings():
         if not system.least_norm(tightening):
             if is_conflict(system.points, system.conflict()):
                 return system.conflict()
-        elif system.squared_norm() <= 1:
+        elif system.excess() <= 0:
             break
     return system.coordinates()
 
@@ -172,8 +179,6 @@ def _decide_in_round_ball(system: _System) -> Conflict | list[Fraction]:
 def _decide_at_pin(system: _System) -> Conflict | list[Fraction]:
     """The literals leave one w in the ball. What is left is a problem in the free coordinates alone."""
     points, pin, pinned = system.points, system.conflict(), system.coordinates()[: system.bounded]
-    if is_conflict(points, pin):
-        return pin
     weights, denominator = _whole(system.vector[: system.bounded])
     table = system.table.astype(object)
     sides = table[-1] * denominator - np.array(weights, object) @ table[: system.bounded]
@@ -189,7 +194,7 @@ def _decide_at_pin(system: _System) -> Conflict | list[Fraction]:
     return pinned + system.coordinates()
 
 
-def _tangent(vector: list[Any], bounded: int, ball: Norm) -> _Row | None:
+def _tangent(vector: list[Any], bounded: int, ball: Norm, tightening: Any) -> _Row | None:
     """A plane that cuts the vector off from the unit ball, or None if it is inside."""
     weights, denominator = _whole(vector[:bounded])
     if ball.compare(weights, denominator) <= 0:
@@ -201,9 +206,11 @@ def _tangent(vector: list[Any], bounded: int, ball: Norm) -> _Row | None:
         sizes = [round((abs(weight) / largest) ** float(ball.p - 1) * 2**52) if weight else 0 for weight in weights]
     side = ball.dual.ceiling(sizes)
     slopes = [-size if weight > 0 else size for size, weight in zip(sizes, weights, strict=True)]
-    if -_dot(slopes, weights) <= side * denominator:
+    # On a curved ball the plane must cut a little deep, or the vector would near it from outside for ever.
+    reach = side * (fmpq(1) if ball.p in (1, None) else 1 - tightening)
+    if -_dot(slopes, weights) <= reach * denominator:
         raise _GaveUp
-    return _Row(None, slopes + [0] * (len(vector) - bounded), fmpq(-side))
+    return _Row(None, slopes + [0] * (len(vector) - bounded), -reach)
 
 
 def _solve(augmented: list[list[int]]) -> list[Any]:

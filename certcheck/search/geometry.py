@@ -32,7 +32,9 @@ class Geometry:
         features = dimension - problem.intercept
         self.bounded = points.bounded if self.margin else features
         labels = np.where(points.strict[::2], -1, 1)
-        columns = wide_enough(points.literals[:-1, ::2], 2 * magnitude(points.literals)) * labels
+        longest = magnitude(points.literals)
+        self.short_literals = np.ascontiguousarray(points.literals, np.int64) if longest < 2**52 else None
+        columns = wide_enough(points.literals[:-1, ::2], 2 * longest) * labels
         low, high = columns.min(axis=1), columns.max(axis=1)
         centres = (low + high) // 2 * problem.intercept
         centres[features:] = 0
@@ -41,8 +43,11 @@ class Geometry:
         self.centres, self.scales = centres.tolist(), scales.tolist()
         self.rows = np.zeros((len(points), self.stride))
         self.rows[:, :dimension] = ((columns - centres[:, None]) * labels / scales[:, None]).T
+        self.depths = 1 / np.sqrt(np.einsum("ij,ij->i", self.rows, self.rows) + 0.01)
         self.costs, self.inverse_costs = np.zeros((2, self.stride))
-        self.costs[: self.bounded] = [max(self.margin / s, 1e-100) if self.margin else 1 for s in self.scales][: self.bounded]
+        self.costs[: self.bounded] = [
+            max(self.margin / s, 1e-100) if self.margin else 1 for s in self.scales[: self.bounded]
+        ]
         self.inverse_costs[: self.bounded] = 1 / self.costs[: self.bounded]
         if self.margin:
             self.sides = points.strict * _STRICTNESS + 1
@@ -93,7 +98,8 @@ class Geometry:
         """Short decimals so close to `vector` that no score moves by `slack`. No weight grows."""
         margin, step = self.margin or 1, math.log10(slack / self.dimension)
         features = self.dimension - self.problem.intercept
-        values = vector.tolist()
+        length = self._length(vector) if self.margin else 0
+        values = (vector / max(1, length * (1 + 1e-14))).tolist()
         coordinates = [_truncated(values[j], margin, self.scales[j], step) for j in range(features)]
         if self.problem.intercept:
             coordinates.append(_truncated(values[features], margin, 1, step) - self._offset(coordinates))
@@ -114,7 +120,7 @@ class Geometry:
         return Fraction(sum(n * centre for n, centre in zip(numerators, self.centres, strict=False)), denominator)
 
     def vector(self, model: Halfspace) -> Vector:
-        """The model's direction, at most as long as the ball allows."""
+        """The model's direction, on the sphere."""
         features, units = self._units
         values = [model.weights[feature] for feature in features] + [model.intercept or Fraction(0)]
         numerators, _ = over_common_denominator([value / unit for value, unit in zip(values, units, strict=False)])
@@ -123,7 +129,12 @@ class Geometry:
         scaled = [numerator * scale for numerator, scale in zip(numerators, self.scales, strict=True)]
         largest, vector = max(map(abs, scaled)) or 1, np.zeros(self.stride)
         vector[: self.dimension] = [value / largest for value in scaled]
-        return vector if self.margin else vector * 1e3
+        return vector * (1 - 1e-9) / (self._length(vector) or 1) if self.margin else vector * 1e3
+
+    def _length(self, vector: Vector) -> float:
+        sizes = np.abs(vector * self.costs)
+        largest = float(sizes.max())
+        return largest * float(((sizes / largest) ** self.q).sum()) ** (1 / self.q) if largest else 0.0
 
 
 def _log10(value: Fraction) -> float:

@@ -1,25 +1,20 @@
 """The memory that the kernels work in, sized for a problem."""
 
 import math
-import os
 
-import numpy as np
-
+from certcheck.search.geometry import Geometry
 from certcheck.search.kernels.basis import Step, new_basis
 from certcheck.search.kernels.blocks import Room
 from certcheck.search.kernels.lanes import TILE
 from certcheck.search.kernels.pool import Pool, Store
 from certcheck.search.kernels.space import Space
 from certcheck.search.kernels.table import Solver, Table
+from certcheck.search.kernels.ties import Ties
 from certcheck.search.kernels.writer import Writer
 from certcheck.search.standing import Aim
 
-TUNE = np.zeros(64)
-for _k, _v in {1:0.5, 2:0.5, 3:1.0, 4:8, 5:4, 6:1, 7:6, 8:1.5, 9:0.3, 10:0.7, 11:5, 12:0.5, 13:0.3, 14:0.1, 15:1.1,
-               16:2, 17:1, 18:0.1, 19:1, 20:0.5, 21:4, 22:2, 23:1, 24:40, 25:0, 26:0, 27:512}.items():
-    TUNE[_k] = _v
-STATS = np.zeros(16)
-
+# Pricing settles for the best of this many literals, so that a pivot costs the same in a sample of any size.
+_WINDOW = 384
 # Entries of one list of a subproof, after which it ends. It keeps a record well under the format's limit.
 _WRITER_LIMIT = 1 << 21
 
@@ -42,11 +37,11 @@ def new_solver(aim: Aim, budget: int, seed: int) -> Solver:
         sensitivity=geometry.sensitivity,
         only_intercept=geometry.problem.intercept,
         weights=aim.weights,
+        depths=geometry.depths,
         order=geometry.order,
         budget=budget,
         random_state=(geometry.seed * 1_000_003 + seed) % 2**63,
-        tune=TUNE,
-        stats=STATS,
+        signals=aim.signals,
     )
     padded, vector, conflict = Room(count + TILE), Room(stride), Room(conflict_width(dimension))
     assumed, candidates = (
@@ -55,7 +50,7 @@ def new_solver(aim: Aim, budget: int, seed: int) -> Solver:
             coefficients=Room((count + TILE) * dimension),
             sides=padded,
             priorities=padded,
-            window=int(TUNE[27]),
+            window=_WINDOW,
         )
         for _ in range(2)
     )
@@ -67,8 +62,15 @@ def new_solver(aim: Aim, budget: int, seed: int) -> Solver:
         step=Step(entering=vector, rates=vector, first=vector, second=vector, literals=conflict, multipliers=conflict),
         assumed=assumed,
         candidates=candidates,
-        axes=Room(stride + 1),
     )
+
+
+def new_ties(geometry: Geometry) -> Ties:
+    if geometry.short_literals is None:
+        return Ties()
+    width = conflict_width(geometry.dimension)
+    rooms = {"equations": Room(geometry.dimension * width), "solution": Room(width)}
+    return Ties(usable=1, table=geometry.short_literals, strict=geometry.points.strict, **rooms)
 
 
 def conflict_width(dimension: int) -> int:
@@ -86,14 +88,19 @@ def new_pool(count: int, dimension: int) -> tuple[Pool, Store]:
         **dict.fromkeys(("conflicts", "shares", "steps", "starts", "whole_shares"), each_conflict),
         **dict.fromkeys(("free", "pressures", "prices", "stiffness", "loads", "spare"), each_point),
     )
-    stored = 3 * capacity + _WRITER_LIMIT // 2 // width
+    stored = 3 * capacity + _WRITER_LIMIT // width
     each_entry = Room(stored * width)
     return pool, Store(
-        capacity=stored, width=width, sizes=Room(stored), literals=each_entry, multipliers=each_entry, numbers=Room(stored)
+        capacity=stored,
+        width=width,
+        starts=Room(stored + 1),
+        literals=each_entry,
+        multipliers=each_entry,
+        numbers=Room(stored),
     )
 
 
-def new_writer(count: int, dimension: int, stride: int, pool: Pool, store: Store) -> Writer:
+def new_writer(count: int, dimension: int, stride: int, store: Store) -> Writer:
     # One node writes each stored conflict at most once, and assumes each point at most once.
     conflicts = store.given("capacity")
     steps, uses = Room(_WRITER_LIMIT // 8 + 8), Room(_WRITER_LIMIT + conflicts + count)

@@ -8,9 +8,11 @@ import numpy as np
 from certcheck.checker.conflicts import Conflict
 from certcheck.checker.subproof import WRONG
 from certcheck.problem.numbers import total
-from certcheck.search.kernels.insertion import STOP
-from certcheck.search.kernels.node import IMPLIED, NO_CONFLICT, NODE_CLOSES, OFFER, SETTLE, Node
+from certcheck.search.exact import decide, is_conflict
 from certcheck.search.kernels.basis import Step
+from certcheck.search.kernels.node import NO_CONFLICT, NODE_CLOSES, OFFER, SETTLE, Node
+from certcheck.search.kernels.space import STOP
+from certcheck.search.snapping import snap
 from certcheck.search.standing import Aim
 
 _current = threading.local()
@@ -46,9 +48,6 @@ class Referee:
         return number
 
     def _settle(self) -> int:
-        from certcheck.search.exact import decide, is_conflict
-        from certcheck.search.snapping import snap
-
         size, points = self._step.number("size"), self.geometry.points
         literals, multipliers = self._step.view("literals", size), self._step.view("multipliers", size)
         key = frozenset(literals.tolist())
@@ -63,15 +62,15 @@ class Referee:
         return self._numbers[key]
 
     def _decide(self) -> int:
-        from certcheck.search.exact import decide
-
         geometry, incumbent = self.geometry, self.aim.incumbent
         states = self._node.view("states", len(geometry.points))
         wrong = (states & WRONG) != 0
         wrong_weight = total(geometry.points.weights[wrong])
         if wrong_weight < self.aim.bound:
-            chosen = np.flatnonzero(~wrong & ~(states & IMPLIED).astype(bool))
-            slacks = geometry.rows[chosen] @ self._node.view("last_vector", geometry.stride) - geometry.sides[2 * chosen]
+            chosen = np.flatnonzero(~wrong)
+            slacks = (
+                geometry.rows[chosen] @ self._node.view("last_vector", geometry.stride) - geometry.sides[2 * chosen]
+            )
             found = decide(geometry.points, (2 * chosen[slacks.argsort()]).tolist(), incumbent.stopped)
             if isinstance(found, Conflict):
                 return self._number(found)

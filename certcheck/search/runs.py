@@ -10,16 +10,18 @@ from certcheck.checker.subproof import FREE, RIGHT, Subproof
 from certcheck.search.geometry import Vector
 from certcheck.search.kernels.blocks import Bytes, Ints, Room
 from certcheck.search.kernels.entry import kernels
-from certcheck.search.kernels.insertion import INCUMBENT, Climb
+from certcheck.search.kernels.insertion import Climb
 from certcheck.search.kernels.node import IMPLIED, Node
+from certcheck.search.kernels.pool import SETTLED
+from certcheck.search.kernels.space import INCUMBENT
 from certcheck.search.kernels.tree import Tree
 from certcheck.search.kernels.writer import Writer
-from certcheck.search.layout import new_pool, new_solver, new_writer
+from certcheck.search.layout import new_pool, new_solver, new_ties, new_writer
 from certcheck.search.referee import CALLBACK, Referee
 from certcheck.search.standing import Aim
 
 # The states of a subproof's roots, or of the nodes that it leaves open, take at most this many bytes.
-MAX_NODE_BYTES = 1 << 23
+MAX_NODE_BYTES = 1 << 22
 
 
 @dataclass(frozen=True)
@@ -36,7 +38,6 @@ def climb(aim: Aim, start: Vector, budget: int, seed: int, enough: int = 0) -> i
     vector, each_point = Room(geometry.stride), Room(len(geometry.points))
     state = Climb(
         solver=solver,
-        signals=aim.signals,
         current=start,
         enough=aim.in_shares(enough + 1) - 1,
         **dict.fromkeys(("best", "scaled"), vector),
@@ -53,25 +54,27 @@ def prove(aim: Aim, roots: Bytes, budget: int, seed: int, exact_only: bool = Fal
     geometry, solver = aim.incumbent.geometry, new_solver(aim, budget, seed)
     count, roots = len(geometry.points), np.ascontiguousarray(roots)
     pool, store = new_pool(count, geometry.dimension)
-    writer = new_writer(count, geometry.dimension, geometry.stride, pool, store)
+    writer = new_writer(count, geometry.dimension, geometry.stride, store)
     node = Node(
         solver=solver,
         store=store,
         pool=pool,
         writer=writer,
-        signals=aim.signals,
         callback=CALLBACK,
-        exact_only=exact_only or geometry.needs_exact_multipliers,
-        **dict.fromkeys(("states", "trail", "places", "scores"), Room(count)),
-        **dict.fromkeys(("offered", "first_vector", "last_vector"), Room(geometry.stride)),
+        literal_costs=Room(2 * count),
+        exact_only=exact_only,
+        rounds=not geometry.needs_exact_multipliers,
+        ties=new_ties(geometry),
+        **dict.fromkeys(("states", "trail", "places", "entries", "violations", "distances", "presence"), Room(count)),
+        **dict.fromkeys(("offered", "last_vector"), Room(geometry.stride)),
     )
-    depth, kept = max(4, min(count, MAX_NODE_BYTES // count)), 4 * store.given("capacity")
+    depth, kept = max(8, min(count, 4 * MAX_NODE_BYTES // count)), 4 * store.given("capacity")
     tree = Tree(
         node=node,
         root_count=len(roots),
         roots=roots,
         max_depth=depth,
-        **dict.fromkeys(("split_points", "trail_lengths", "store_counts", "kept_starts"), Room(depth + 1)),
+        **dict.fromkeys(("split_points", "trail_lengths", "kept_starts"), Room(depth + 1)),
         kept_capacity=kept,
         **dict.fromkeys(("kept_conflicts", "kept_shares"), Room(kept)),
         kept_prices=Room(depth * count),
@@ -100,12 +103,12 @@ def _subproof(aim: Aim, roots: Bytes, writer: Writer, settled: list[Conflict]) -
 def _number_settled(arrays: dict[str, Ints], settled: list[Conflict]) -> tuple[Conflict, ...]:
     """Append the exactly settled conflicts that the steps use, and return those that do not fit the arrays."""
     uses = arrays["uses"]
-    used = np.unique(-2 - uses[uses < 0]).tolist()
+    used = sorted(set((SETTLED - uses[uses < 0]).tolist()))
     fits = {index: not settled[index].refuted and max(settled[index].multipliers) < 2**62 for index in used}
     short, long = [index for index in used if fits[index]], [index for index in used if not fits[index]]
     numbers = np.zeros(len(settled), np.int64)
     numbers[short + long] = np.arange(len(used)) + len(arrays["sizes"])
-    uses[uses < 0] = numbers[-2 - uses[uses < 0]]
+    uses[uses < 0] = numbers[SETTLED - uses[uses < 0]]
     added = {
         "sizes": [len(settled[index].literals) for index in short],
         "literals": list(chain.from_iterable(settled[index].literals for index in short)),

@@ -11,9 +11,9 @@ from certcheck.checker.bounds import witness_error
 from certcheck.problem.errors import ProofError
 from certcheck.problem.halfspace import Halfspace
 from certcheck.problem.numbers import total
+from certcheck.search.exact import decide
 from certcheck.search.geometry import Geometry, Vector
-from certcheck.search.kernels.insertion import INCUMBENT, STOP, TARGET
-from certcheck.search.kernels.space import TOLERANCE
+from certcheck.search.kernels.space import INCUMBENT, STOP, TARGET, TOLERANCE
 
 # Shares are this fine, as a part of the lightest point. Finer ones lengthen certificates and prove little more.
 _SHARES_PER_POINT = 120
@@ -74,8 +74,6 @@ class Incumbent:
             return
         if self.offer(geometry.simplest(vector)) <= hoped:
             return
-        from certcheck.search.exact import decide
-
         chosen = np.flatnonzero(right)
         found = decide(geometry.points, (2 * chosen[slacks[chosen].argsort()]).tolist(), self.stopped)
         if isinstance(found, list):

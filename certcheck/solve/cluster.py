@@ -20,8 +20,8 @@ from certcheck.problem.halfspace import Halfspace
 from certcheck.search import runs
 from certcheck.search.geometry import Geometry
 from certcheck.search.kernels.blocks import Bytes
-from certcheck.search.kernels.insertion import STOP
 from certcheck.search.kernels.node import IMPLIED
+from certcheck.search.kernels.space import STOP
 from certcheck.search.standing import Aim, Incumbent
 from certcheck.solve.attempt import Searcher
 from certcheck.solve.effort import Effort

@@ -34,7 +34,7 @@ class Effort:
 
     def __post_init__(self) -> None:
         if self.time_limit is not None and self.time_limit != math.inf:
-            self.deadline = time.monotonic() + float(min(non_negative(self.time_limit, "time_limit"), 10**9))
+            self.deadline = time.monotonic() + float(min(non_negative(self.time_limit, "time_limit"), Fraction(10**9)))
         if self.jobs is not None and not (isinstance(self.jobs, Integral) and 1 <= self.jobs <= 1024):
             raise InputError(f"jobs is {self.jobs!r}; give a whole number from 1 to 1024")
         if not (isinstance(self.seed, Integral) and self.seed >= 0):

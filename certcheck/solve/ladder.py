@@ -11,9 +11,19 @@ _NOISE = 2_000_000
 class Ladder:
     def __init__(self) -> None:
         self._rungs: list[tuple[int, int]] = []
+        self._missed: int | None = None
 
     def record(self, bound: int, work: int) -> None:
         self._rungs.append((bound, max(work, _NOISE)))
+        if self._missed is not None and bound >= self._missed:
+            self._missed = None
+
+    def gives_up(self, bound: int, work: int, proved: int) -> bool:
+        """Whether an unfinished rung has cost so much more than the last that a lower one should come first."""
+        return bound > proved + 1 and work > _GROWTH**3 * max([_NOISE, *(cost for _, cost in self._rungs)])
+
+    def record_miss(self, bound: int) -> None:
+        self._missed = bound
 
     def _steps_per_e(self) -> float | None:
         """By how much, as a share of the last rung, the bound rises while the work grows e-fold."""
@@ -29,11 +39,12 @@ class Ladder:
         last, work = self._rungs[-1]
         return work * math.exp(min(100.0, min(bound - last, 1000 * last) / last / rate))
 
-    def next_rung(self, proved: int, target: int, work_left: float) -> int:
-        step = (target - proved) // 3
+    def next_rung(self, proved: int, target: int, work_left: float) -> int | None:
+        """A bound between the one that is proved and the target, if there is any."""
+        step = (min(target, self._missed or target) - proved) // 3
         if rate := self._steps_per_e():
             last, work = self._rungs[-1]
             # The last rung that fits the time limit should use what is left of it.
             growth = max(1.1, min(_GROWTH, work_left / work / 2))
             step = min(step, last * round(rate * math.log(growth) * 2**20) >> 20)
-        return proved + max(1, step)
+        return proved + max(1, step) if proved + 1 < target else None

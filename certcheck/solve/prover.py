@@ -23,10 +23,12 @@ from certcheck.solve.attempt import Attempt, Done, Searcher, run_task
 from certcheck.solve.effort import Effort
 from certcheck.solve.interrupts import on_interrupt
 from certcheck.solve.ladder import Ladder
+from certcheck.solve.pacing import load_untimed
 
 # Work is counted in units of roughly a nanosecond.
 _FIRST_WORK = 30_000_000
 _TASK_WORK = 200_000_000
+_CLIMB_WORK_PER_CELL = 150
 # A sample with more cells than this may keep one node busy for longer than Ctrl-C should wait.
 _INLINE_CELLS = 20_000
 _POLL_SECONDS = 0.1
@@ -45,16 +47,15 @@ def prove_bounds(
     `hints` are classifiers to start from, at any scale. `known` are bounds checked already for this problem.
     """
     prover = _Prover(problem, effort, goal, known)
-    if not prover.finished and not effort.spent:
-        try:
-            # Loading or compiling the kernels is no part of the search, and so not of its time limit.
-            started = time.monotonic()
-            kernels()
-            effort.deadline += time.monotonic() - started
+    try:
+        for hint in hints:
+            prover.start_from(hint)
+        if not prover.finished and not effort.spent:
+            load_untimed(effort, kernels)
             with on_interrupt(prover.interrupt), ExitStack() as resources:
-                prover.run(hints, resources)
-        except KeyboardInterrupt:
-            effort.interrupted = True
+                prover.run(resources)
+    except KeyboardInterrupt:
+        effort.interrupted = True
     upper, witness = prover.incumbent.witness
     return Bounds(prover.lower * prover.points.unit, upper, witness, prover.proof)
 
@@ -88,12 +89,15 @@ class _Prover:
         self.effort.interrupted = True
         self.incumbent.stop()
 
-    def run(self, hints: Sequence[Halfspace], resources: ExitStack) -> None:
+    def start_from(self, hint: Halfspace) -> None:
+        vector, before = self.geometry.vector(hint), self.incumbent.error
+        self.incumbent.offer_vector(vector)
+        if self.incumbent.error < before or not self.walk.any():
+            self.walk = vector
+
+    def run(self, resources: ExitStack) -> None:
         effort, cells = self.effort, self.geometry.rows.size
         self.checker, self.workers = SubproofChecker(self.points), effort.workers
-        for hint in hints:
-            self.walk = self.geometry.vector(hint)
-            self.incumbent.offer_vector(self.walk)
         if effort.scheduler is not None:
             from certcheck.solve.cluster import connect
 
@@ -102,10 +106,14 @@ class _Prover:
         if effort.checkpoint is not None:
             from certcheck.solve.checkpoint import Checkpoint
 
-            self.checkpoint = resources.enter_context(Checkpoint(effort.checkpoint, self.incumbent, self.checker))
+            self.checkpoint = resources.enter_context(
+                Checkpoint(effort.checkpoint, self.incumbent, self.checker, effort.workers)
+            )
+            if stored := self.checkpoint.best_proof():
+                self._take_bound(stored)
         inline = cells <= _INLINE_CELLS and effort.scheduler is None
         if inline:
-            self._climb(150 * cells)
+            self._climb(_CLIMB_WORK_PER_CELL * cells)
         if self.finished:
             return
         self.main = self._attempt(self.goal)
@@ -142,6 +150,9 @@ class _Prover:
         if (proved := attempt.proved) is not None and proved > self.lower:
             self.lower, self.proof = proved, attempt.proof
             self.ladder.record(proved, attempt.work)
+        elif proved is not None and attempt is self.rung:
+            # It met a tie that has no proof, and a new rung would meet it again.
+            attempt.failed = True
 
     def _run_in_threads(self, threads: ThreadPoolExecutor) -> None:
         effort = self.effort
@@ -166,23 +177,32 @@ class _Prover:
         self, threads: ThreadPoolExecutor, running: list[Attempt | None]
     ) -> tuple[Future[Done | None], Attempt | None] | None:
         main, done = self.main, self.main.work + self.ladder_work
-        if main.proved is not None or (main.failed and self.rung and self.rung.failed):
+        if main.proved is not None:
             return None
         # A first good classifier is worth most; later ones get a falling share of the work.
-        due = 150 * self.geometry.rows.size + int(min(done / 4, 6000 * math.sqrt(done)))
+        due = _CLIMB_WORK_PER_CELL * self.geometry.rows.size + int(min(done / 4, 6000 * math.sqrt(done)))
         if None not in running and self.climb_work < due // 2 + 1:
             return threads.submit(self._climb, min(due - self.climb_work, _TASK_WORK)), None
         if not self.climb_work:
             return None
-        if self.rung is None or self.rung.proved is not None:
+        if (
+            self.rung
+            and self.rung.proved is None
+            and self.ladder.gives_up(self.rung.aim.bound, self.rung.work, self.lower)
+        ):
+            self.ladder.record_miss(self.rung.aim.bound)
+            self.rung = None
+        if self.rung is None or (self.rung.proved is not None and not self.rung.failed):
             bound = self.ladder.next_rung(self.lower, main.aim.bound, self._work_left())
-            self.rung = self._attempt(bound) if bound < main.aim.bound else None
+            self.rung = self._attempt(bound) if bound is not None else None
         share = self._ladder_share()
         attempts = [self.rung, main] if self.ladder_work < share * done else [main, self.rung]
         for attempt in filter(None, attempts):
             if task := attempt.next_task(self.workers):
                 # Short tasks at first, so that there are soon enough open nodes for every worker.
-                budget = min(_TASK_WORK, _FIRST_WORK // 4 + attempt.work // self.workers) + 500 * self.geometry.rows.size
+                budget = (
+                    min(_TASK_WORK, _FIRST_WORK // 4 + attempt.work // self.workers) + 500 * self.geometry.rows.size
+                )
                 return threads.submit(run_task, self.searcher, self.checker, attempt.aim, task, budget, True), attempt
         return None
 

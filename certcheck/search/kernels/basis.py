@@ -40,6 +40,9 @@ class Basis(Block):
     marks: Floats
     # Simplex: the dual objective, which bounds the norm from below.
     objective: float
+    # The coordinates that are not held at 0. A held one's row of `inverse` is a unit vector, which no pivot changes.
+    moving_count: int
+    moving: Ints
 
 
 class Step(Block):
@@ -50,13 +53,15 @@ class Step(Block):
     rates: Floats
     first: Floats
     second: Floats
+    # The multipliers are the basis's own, and not a ray.
+    bounded: int
     size: int
     literals: Ints
     multipliers: Floats
 
 
 def new_basis(dimension: int, stride: int) -> Basis:
-    vectors = dict.fromkeys(("members", "multipliers", "lowest", "highest", "vector", "marks"), Room(stride))
+    vectors = dict.fromkeys(("members", "multipliers", "lowest", "highest", "vector", "marks", "moving"), Room(stride))
     return Basis(inverse=Room(dimension * stride), **vectors)
 
 
@@ -75,7 +80,8 @@ def reset_basis(space: Space, basis: Basis, simplex: bool) -> None:
         basis.marks[slot] = 1.0 if bounded and not simplex else 0.0
         if real:
             basis.inverse[slot * stride + slot] = space.inverse_costs[slot] if bounded and not simplex else 1.0
-    basis.objective = 0.0
+        basis.moving[slot] = slot
+    basis.objective, basis.moving_count = 0.0, 0 if simplex else space.dimension
 
 
 @kernel
@@ -90,7 +96,8 @@ def copy_basis(space: Space, source: Basis, target: Basis) -> None:
         store(target.marks, lane, load(source.marks, lane))
         for slot in range(LANES):
             target.members[lane + slot] = source.members[lane + slot]
-    target.objective = source.objective
+            target.moving[lane + slot] = source.moving[lane + slot]
+    target.objective, target.moving_count = source.objective, source.moving_count
 
 
 @kernel
@@ -139,16 +146,20 @@ def shift_multipliers(space: Space, basis: Basis, rates: Floats, length: float) 
 
 
 @kernel
-def exchange(space: Space, basis: Basis, rates: Floats, slot: int, violation: float) -> None:
-    """Put the entering row in `slot`, and move u until that row holds. Spoils `rates`."""
+def exchange(space: Space, basis: Basis, step: Step, slot: int, violation: float) -> None:
+    """Put the entering row in `slot`, and move u until that row holds. Spoils the rates."""
+    rates, factors = step.rates, step.second
     stride, inverse, scale = space.stride, basis.inverse, 1.0 / rates[slot]
     rates[slot] -= 1.0
-    for axis in range(space.dimension):
-        start = axis * stride
-        factor = inverse[start + slot] * scale
-        basis.vector[axis] += factor * violation
-        for lane in range(0, stride, LANES):
-            store(inverse, start + lane, load(inverse, start + lane) - load(rates, lane) * factor)
+    moving, count, vector = basis.moving, basis.moving_count, basis.vector
+    for index in range(count):
+        factors[index] = inverse[moving[index] * stride + slot] * scale
+        vector[moving[index]] += factors[index] * violation
+    for lane in range(0, stride, LANES):
+        change = load(rates, lane)
+        for index in range(count):
+            start = moving[index] * stride + lane
+            store(inverse, start, load(inverse, start) - change * factors[index])
 
 
 @kernel
@@ -170,4 +181,4 @@ def collect_conflict(space: Space, basis: Basis, step: Step, entering: int, mult
         share = sign * source[slot] / largest
         step.literals[size], step.multipliers[size] = basis.members[slot], share
         size += (basis.members[slot] >= 0) & (share > 1e-10)
-    step.size = size
+    step.size, step.bounded = size, not ray

@@ -3,6 +3,7 @@
 A tuple of arrays would be copied, and every index tested for sign, at each call of a small kernel. A block is one word.
 """
 
+import mmap
 import struct
 import threading
 from typing import Any, ClassVar, NamedTuple
@@ -11,9 +12,16 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core.typing.templates import AttributeTemplate
-from numba.extending import infer_getattr, intrinsic, lower_getattr_generic, lower_setattr_generic, models
-from numba.extending import register_model
+from numba.extending import (
+    infer_getattr,
+    lower_getattr_generic,
+    lower_setattr_generic,
+    models,
+    register_model,
+)
 from numpy.typing import NDArray
+
+from certcheck.search.kernels.compiling import intrinsic
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
@@ -23,7 +31,7 @@ _DTYPES: dict[Any, Any] = {Floats: np.float64, Ints: np.int64, Bytes: np.uint8}
 _ELEMENTS: dict[Any, Any] = {Floats: types.float64, Ints: types.int64, Bytes: types.uint8}
 _WORD = struct.Struct("q")
 _ALIGNMENT = 64
-_KEPT_BYTES = 1 << 29
+_KEPT_BYTES = 1 << 28
 
 
 class Room(NamedTuple):
@@ -122,8 +130,8 @@ class _Scratch(threading.local):
     def reserve(self, size: int) -> tuple[Bytes, int]:
         if size <= len(self.memory):
             return self.memory, self.base
-        memory = np.empty(size + _ALIGNMENT, np.uint8)
-        memory = memory[-memory.ctypes.data % _ALIGNMENT :]
+        # Only the pages that are touched cost anything. NumPy would ask for huge pages, each slow to clear.
+        memory = np.frombuffer(mmap.mmap(-1, max(size, _KEPT_BYTES), access=mmap.ACCESS_COPY), np.uint8)
         if size <= _KEPT_BYTES:
             self.memory, self.base = memory, memory.ctypes.data
         return memory, memory.ctypes.data
@@ -137,7 +145,7 @@ register_model(BlockType)(models.OpaqueModel)
 class _FieldTypes(AttributeTemplate):
     key = BlockType
 
-    def generic_resolve(self, block: BlockType, name: str) -> Any:
+    def generic_resolve(self, block: BlockType, name: str) -> Any:  # type: ignore[override]
         return block.fields.get(name)
 
 

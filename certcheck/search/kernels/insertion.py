@@ -5,16 +5,18 @@ import math
 from certcheck.search.kernels.basis import FEASIBLE, copy_basis, reset_basis
 from certcheck.search.kernels.blocks import Block, Floats, Ints
 from certcheck.search.kernels.compiling import kernel
-from certcheck.search.kernels.space import TOLERANCE, Space, score, uniform, weigh_errors
+from certcheck.search.kernels.lanes import TILE
+from certcheck.search.kernels.space import INCUMBENT, STOP, TOLERANCE, Space, score, uniform, weigh_errors
 from certcheck.search.kernels.table import Solver, append_literal, clear_table, solve
 
-# The places in the array that Python may change while a kernel runs. Weights are in units of a share.
-STOP, TARGET, INCUMBENT = 0, 1, 2
+# The mean amount, in typical points, by which a worse classifier may be accepted, to leave a local optimum.
+_TEMPERATURE = 0.5
+# After this many points in a row that do not fit, the rest are unlikely to.
+_MOST_REJECTIONS = 40
 
 
 class Climb(Block):
     solver: Solver
-    signals: Ints
     # Where the walk stands; the caller keeps it between calls.
     current: Floats
     # The best vector and its error, if that is below the incumbent's.
@@ -32,17 +34,15 @@ class Climb(Block):
 def climb(state: Climb) -> None:
     solver, space = state.solver, state.solver.space
     error = weigh_errors(space, state.current, state.scaled)
-    state.best_error = state.signals[INCUMBENT]
+    state.best_error = space.signals[INCUMBENT]
     typical = 0.0
     for point in range(space.count):
         typical += math.log(space.weights[point] + 1.0) / space.count
-    while space.work < space.budget and state.best_error > state.enough and not state.signals[STOP]:
-        # Now and then accept a worse classifier, to leave a local optimum.
-        allowed = error - int(space.tune[20] * math.exp(typical) * math.log(uniform(space)))
+    while space.work < space.budget and state.best_error > state.enough and not space.signals[STOP]:
+        allowed = error - int(_TEMPERATURE * math.exp(typical) * math.log(uniform(space)))
         _rank(state, typical)
         _insert(state, allowed)
         found = weigh_errors(space, solver.basis.vector, state.scaled)
-        space.stats[5] += 1
         if found <= allowed:
             error = found
             for axis in range(space.stride):
@@ -60,13 +60,13 @@ def _rank(state: Climb, typical: float) -> None:
         keys[point] = score(space, point, state.current) - space.sides[2 * point]
     # The noise spans a random number of the points nearest to the margin, from a few to most.
     noise = math.inf
-    for _ in range(int((space.tune[21] + space.count / (space.tune[22] * space.dimension)) ** uniform(space))):
+    for _ in range(int((4.0 + space.count / (2 * space.dimension)) ** uniform(space))):
         distance = abs(keys[int(uniform(space) * space.count)])
         noise = min(noise, distance if distance > 1e-5 else 1.0)
     for point in range(space.count):
         weight = space.weights[point]
-        heavy = 0.0 if weight == space.weights[0] and False else 0.5 * (math.log(weight + 1.0) - typical)
-        keys[point] += noise * (2.0 * (uniform(space) + uniform(space) - 1.0) * space.tune[23] + heavy)
+        heavy = 0.5 * (math.log(weight + 1.0) - typical)
+        keys[point] += noise * (2.0 * (uniform(space) + uniform(space) - 1.0) + heavy)
         if weight >= state.best_error:
             keys[point] = math.inf
         state.ranking[point] = space.order[point]
@@ -106,13 +106,13 @@ def _insert(state: Climb, allowed: int) -> None:
             continue
         copy_basis(space, solver.basis, solver.saved)
         # The latest points are the likeliest to be violated next.
-        table.cursor = max(0, place + 1 - table.window) & -32
+        table.cursor = max(0, place + 1 - table.window) & -TILE
         if solve(solver) == FEASIBLE:
             in_a_row = 0
         else:
             copy_basis(space, solver.saved, solver.basis)
             table.priorities[place] = 0.0
             rejected, in_a_row = rejected + space.weights[point], in_a_row + 1
-        if rejected > allowed or in_a_row > space.tune[24] or state.signals[STOP]:
+        if rejected > allowed or in_a_row > _MOST_REJECTIONS or space.signals[STOP]:
             break
     space.work += table.size * (10 + space.dimension)

@@ -8,7 +8,9 @@ from llvmlite import ir
 from numba import types
 from numba.core.cgutils import get_or_insert_function
 from numba.core.typing.templates import AbstractTemplate, infer_global
-from numba.extending import intrinsic, lower_builtin, models, register_model
+from numba.extending import lower_builtin, models, register_model
+
+from certcheck.search.kernels.compiling import intrinsic
 
 # A row of coefficients is padded to a multiple of LANES; candidate rows are priced a TILE at a time.
 LANES = 8

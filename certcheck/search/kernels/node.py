@@ -3,11 +3,11 @@
 from certcheck.checker.subproof import CLOSE, FORCE, FREE, WRONG
 from certcheck.search.kernels.blocks import Block, Bytes, Floats, Ints, call_python, shifted
 from certcheck.search.kernels.compiling import kernel
-from certcheck.search.kernels.insertion import INCUMBENT, TARGET
-from certcheck.search.kernels.pool import NOT_WRITTEN, Pool, Store, start_pressures
+from certcheck.search.kernels.pool import SETTLED, SHARE_STEP, UNROUNDED, WHOLE, Pool, Store, start_pressures
 from certcheck.search.kernels.slack import CLEAR, conflict_slack
-from certcheck.search.kernels.space import weigh_errors
+from certcheck.search.kernels.space import INCUMBENT, TARGET, weigh_errors
 from certcheck.search.kernels.table import Solver
+from certcheck.search.kernels.ties import Ties, settle_tie
 from certcheck.search.kernels.writer import Writer, begin_step, write_assumption, write_use
 
 # Set in a point's state when its literal follows from the others, and so need not be priced.
@@ -23,24 +23,31 @@ class Node(Block):
     store: Store
     pool: Pool
     writer: Writer
-    signals: Ints
     callback: int
     # Floating point is trusted with no conflict at all.
     exact_only: int
+    # Rounded multipliers can do, as nothing but an intercept must cancel.
+    rounds: int
+    ties: Ties
+    # Scratch: each point's place in the conflict at hand.
+    entries: Ints
     states: Bytes
     wrong_weight: int
     # The points in the order in which they were assumed.
     trail_length: int
     trail: Ints
-    # Each free point's place in the table of candidates.
+    # Each point's place in the table of candidates, or −1.
     places: Ints
     offered: Floats
     # The last step is a Force, which more literals may join.
     forcing: int
-    # Sums of violations over the node's conflicts, for branching.
-    first_vector: Floats
+    # For each literal: its point's price, 0 if it is assumed, and large if it cannot be used.
+    literal_costs: Floats
+    # The last classifier met at this node, and for each point sums over all of them, to guide branching.
     last_vector: Floats
-    scores: Floats
+    violations: Floats
+    distances: Floats
+    presence: Floats
 
 
 @kernel
@@ -58,20 +65,30 @@ def keep_conflict(node: Node, number: int) -> int:
     store, step = node.store, node.solver.step
     conflict = store.count
     for entry in range(step.size):
-        store.literals[conflict * store.width + entry] = step.literals[entry]
-        store.multipliers[conflict * store.width + entry] = step.multipliers[entry]
-    store.sizes[conflict], store.numbers[conflict], store.count = step.size, number, conflict + 1
+        store.literals[store.starts[conflict] + entry] = step.literals[entry]
+        store.multipliers[store.starts[conflict] + entry] = step.multipliers[entry]
+    store.starts[conflict + 1] = store.starts[conflict] + step.size
+    store.numbers[conflict], store.count = number, conflict + 1
     return conflict
 
 
 @kernel
 def confirm_conflict(node: Node) -> int:
-    """Store the solver's conflict if it is clear, or if exact arithmetic bears it out. Else give −1."""
+    """Store the solver's conflict if it is clear, or if exact arithmetic bears it out."""
     space, step = node.solver.space, node.solver.step
+    # Rounding errors can seat one literal twice.
+    for entry in range(step.size):
+        node.entries[step.literals[entry] >> 1] = entry
+    for entry in range(step.size):
+        if node.entries[step.literals[entry] >> 1] != entry:
+            return NO_CONFLICT
     if step.size == 0:
-        return -1
-    if not node.exact_only and conflict_slack(space, step.literals, step.multipliers, step.size, step.first) > CLEAR:
-        return keep_conflict(node, NOT_WRITTEN)
+        return NO_CONFLICT
+    if not node.exact_only:
+        if conflict_slack(space, step.literals, step.multipliers, step.size, step.first) > CLEAR and node.rounds:
+            return keep_conflict(node, UNROUNDED)
+        if node.ties.usable and settle_tie(space, node.ties, step):
+            return keep_conflict(node, WHOLE)
     return ask_exactly(node, SETTLE)
 
 
@@ -80,12 +97,12 @@ def ask_exactly(node: Node, question: int) -> int:
     """The stored conflict, NO_CONFLICT or NODE_CLOSES."""
     node.solver.space.work += 50_000
     answer = call_python(node.callback, question)
-    return keep_conflict(node, -2 - answer) if answer >= 0 else answer
+    return keep_conflict(node, SETTLED - answer) if answer >= 0 else answer
 
 
 @kernel
 def offer_vector(node: Node) -> None:
-    if weigh_errors(node.solver.space, node.solver.basis.vector, node.offered) < node.signals[INCUMBENT]:
+    if weigh_errors(node.solver.space, node.solver.basis.vector, node.offered) < node.solver.space.signals[INCUMBENT]:
         call_python(node.callback, OFFER)
 
 
@@ -93,20 +110,21 @@ def offer_vector(node: Node) -> None:
 def enlist(node: Node, conflict: int, share: float) -> bool:
     """Add a stored conflict to the pool, unless it is dead or forces a point. True if it closes the node."""
     pool, store, states = node.pool, node.store, node.states
-    literals, start = shifted(store.literals, conflict * store.width), pool.starts[pool.count]
+    literals, start = shifted(store.literals, store.starts[conflict]), pool.starts[pool.count]
     end, dead = start, False
-    for entry in range(store.sizes[conflict]):
+    for entry in range(store.starts[conflict + 1] - store.starts[conflict]):
         literal = literals[entry]
-        state = states[literal >> 1] & ~IMPLIED
+        state = states[literal >> 1]
         pool.members[end] = literal >> 1
         end += state == FREE
-        dead |= (state == WRONG) != (literal & 1)
+        # A forced literal is not used, since the Force step that assumes it may still be open.
+        dead |= state != WRONG if literal & 1 else state & WRONG != 0
     if dead:
         return False
     space, writer = node.solver.space, node.writer
     if end == start:
         begin_step(writer, CLOSE)
-        write_use(space, writer, store, conflict, node.signals[TARGET])
+        write_use(space, writer, store, conflict, space.signals[TARGET])
         return True
     if end == start + 1:
         point = pool.members[start]
@@ -121,7 +139,7 @@ def enlist(node: Node, conflict: int, share: float) -> bool:
     for entry in range(start, end):
         stiffness += pool.stiffness[pool.members[entry]]
     pool.conflicts[pool.count], pool.shares[pool.count] = conflict, share
-    pool.steps[pool.count] = space.tune[3] / stiffness
+    pool.steps[pool.count] = SHARE_STEP / stiffness
     pool.count += 1
     pool.starts[pool.count] = end
     return False
@@ -135,7 +153,7 @@ def refresh_pool(node: Node) -> bool:
     while assumed != node.trail_length:
         assumed, count = node.trail_length, pool.count
         pool.count = pool.starts[0] = 0
-        space.work += 2 * count * node.store.width
+        space.work += count * (node.store.width + 10)
         for index in range(count):
             if enlist(node, pool.conflicts[index], pool.shares[index]):
                 return True

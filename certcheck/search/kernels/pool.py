@@ -1,4 +1,4 @@
-"""The conflicts known on the path from the root, and the best packing of those that are alive at a node.
+"""The conflicts found so far, and the best packing of those that are alive at a node.
 
 The packing is a linear programme, solved roughly by coordinate ascent on its augmented Lagrangian. Its dual values
 are prices of points: a conflict is worth adding when its free points cost less than 1 together.
@@ -8,19 +8,27 @@ from certcheck.search.kernels.blocks import Block, Floats, Ints
 from certcheck.search.kernels.compiling import kernel
 from certcheck.search.kernels.space import Space
 
-NOT_WRITTEN = -1
+# A conflict that is not yet in the proof has multipliers still to round, or whole ones, or is SETTLED − k for the
+# k-th that Python settled.
+UNROUNDED, WHOLE, SETTLED = -1, -2, -3
+
+# By how much a point's price rises when it carries its weight once more.
+_STIFFNESS = 0.75
+_PRICE_STEP, SHARE_STEP = 0.6, 1.15
+# A conflict without a share is forgotten once it costs this much.
+_HOPELESS = 1.08
 
 
 class Store(Block):
-    """A stack of conflicts, each with room for `width` literals."""
+    """The conflicts found in this run. The k-th is literals[starts[k]:starts[k + 1]], at most `width` of them."""
 
     count: int
     capacity: int
     width: int
-    sizes: Ints
+    starts: Ints
     literals: Ints
     multipliers: Floats
-    # A conflict's number in the proof, NOT_WRITTEN, or −2 − k for the k-th one that was settled exactly.
+    # A conflict's number in the proof, or one of the marks above.
     numbers: Ints
 
 
@@ -49,6 +57,12 @@ class Pool(Block):
 
 
 @kernel
+def set_stiffness(space: Space, pool: Pool) -> None:
+    for point in range(space.count):
+        pool.stiffness[point] = _STIFFNESS / max(1, space.weights[point])
+
+
+@kernel
 def start_pressures(space: Space, pool: Pool) -> None:
     for index in range(pool.free_count):
         point = pool.free[index]
@@ -60,7 +74,7 @@ def start_pressures(space: Space, pool: Pool) -> None:
 
 
 @kernel
-def cost_of(pool: Pool, conflict: int) -> float:
+def _cost_of(pool: Pool, conflict: int) -> float:
     cost = 0.0
     for entry in range(pool.starts[conflict], pool.starts[conflict + 1]):
         cost += max(0.0, pool.pressures[pool.members[entry]])
@@ -69,7 +83,7 @@ def cost_of(pool: Pool, conflict: int) -> float:
 
 @kernel
 def adjust_share(pool: Pool, conflict: int) -> None:
-    change = max(-pool.shares[conflict], (1.0 - cost_of(pool, conflict)) * pool.steps[conflict])
+    change = max(-pool.shares[conflict], (1.0 - _cost_of(pool, conflict)) * pool.steps[conflict])
     if change != 0.0:
         pool.shares[conflict] += change
         for entry in range(pool.starts[conflict], pool.starts[conflict + 1]):
@@ -83,11 +97,10 @@ def improve_shares(space: Space, pool: Pool, sweeps: int) -> None:
             adjust_share(pool, conflict)
         for index in range(pool.free_count):
             point = pool.free[index]
-            change = space.tune[2] * (max(0.0, pool.pressures[point]) - pool.prices[point])
+            change = _PRICE_STEP * (max(0.0, pool.pressures[point]) - pool.prices[point])
             pool.prices[point] += change
             pool.pressures[point] += change
     space.work += sweeps * (2 * pool.starts[pool.count] + pool.free_count)
-    space.stats[3] += sweeps * (2 * pool.starts[pool.count] + pool.free_count)
 
 
 @kernel
@@ -97,7 +110,7 @@ def round_shares(space: Space, pool: Pool) -> int:
     for index in range(pool.free_count):
         point = pool.free[index]
         spare[point] = space.weights[point]
-        loads[point] = 1.0 + (pool.pressures[point] - pool.prices[point]) / space.tune[1]
+        loads[point] = 1.0 + (pool.pressures[point] - pool.prices[point]) / _STIFFNESS
     total = 0
     for conflict in range(pool.count):
         share = 0
@@ -123,3 +136,18 @@ def round_shares(space: Space, pool: Pool) -> int:
                     total += room
     space.work += 4 * starts[pool.count] + pool.free_count
     return total
+
+
+@kernel
+def drop_dear_conflicts(pool: Pool) -> None:
+    kept = end = 0
+    for index in range(pool.count):
+        start, stop = pool.starts[index], pool.starts[index + 1]
+        if pool.shares[index] > 0.0 or _cost_of(pool, index) < _HOPELESS:
+            pool.conflicts[kept], pool.shares[kept] = pool.conflicts[index], pool.shares[index]
+            pool.steps[kept], pool.starts[kept] = pool.steps[index], end
+            for entry in range(start, stop):
+                pool.members[end] = pool.members[entry]
+                end += 1
+            kept += 1
+    pool.count, pool.starts[kept] = kept, end

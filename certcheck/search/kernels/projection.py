@@ -29,20 +29,16 @@ from certcheck.search.kernels.lanes import LANES, filled, lane_sum, load, store
 from certcheck.search.kernels.slack import conflict_slack
 from certcheck.search.kernels.space import Space, scaled_norm, score, sign_of
 
+# Tangent planes cut a little into the ball, or u would near it from outside for ever.
+BALL_CLEARANCE = 1e-6
+
 
 @kernel
 def projection_add(space: Space, basis: Basis, step: Step, literal: int) -> int:
     enter_literal(space, step, literal)
     violation = space.sides[literal] - sign_of(literal) * score(space, literal >> 1, basis.vector)
     outcome = _project(space, basis, step, literal, violation)
-    if outcome != GOING:
-        return outcome
-    if space.q != 2.0:
-        return follow_ball(space, basis, step, 1.02)
-    if scaled_norm(space, basis.vector, space.costs, 2.0) > 1.0 + 1e-9:
-        collect_conflict(space, basis, step, -1, 0.0, False)
-        return CONFLICT
-    return GOING
+    return follow_ball(space, basis, step, 1.02) if outcome == GOING and space.q != 2.0 else outcome
 
 
 @kernel
@@ -62,7 +58,7 @@ def follow_ball(space: Space, basis: Basis, step: Step, allowed: float) -> int:
         taken |= slope > 0.0
         step.entering[axis] = -math.copysign(slope, basis.vector[axis]) * space.costs[axis]
     space.work += 20 * space.bounded
-    return _project(space, basis, step, TANGENT, length - 1.0)
+    return _project(space, basis, step, TANGENT, length - (1.0 - 2 * BALL_CLEARANCE))
 
 
 @kernel
@@ -72,7 +68,6 @@ def _project(space: Space, basis: Basis, step: Step, member: int, violation: flo
     multiplier = 0.0
     for _ in range(space.dimension + 2):
         space.work += 50 + space.dimension * stride // 3
-        space.stats[0] += 1
         combine_rows(space, basis, step.entering, rates)
         flat, pivot, steepest = -1, -1, PIVOT_TOLERANCE
         for slot in range(space.dimension):
@@ -80,7 +75,7 @@ def _project(space: Space, basis: Basis, step: Step, member: int, violation: flo
             if basis.members[slot] == FLAT and abs(rates[slot]) > steepest:
                 flat, steepest = slot, abs(rates[slot])
         if flat >= 0:
-            exchange(space, basis, rates, flat, violation)
+            exchange(space, basis, step, flat, violation)
             seat(basis, flat, member, multiplier, 0.0, math.inf)
             return GOING
         squares = filled(0.0)

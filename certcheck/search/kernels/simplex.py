@@ -17,9 +17,13 @@ from certcheck.search.kernels.basis import (
     seat,
     shift_multipliers,
 )
+from certcheck.search.kernels.blocks import Floats
 from certcheck.search.kernels.compiling import kernel
 from certcheck.search.kernels.lanes import LANES, filled, lane_max, larger, load, store, tag_of, tagged
 from certcheck.search.kernels.space import TOLERANCE, Space, score, sign_of
+
+# Less slack than this would need long multipliers.
+_KEPT_SLACK = 1e-3
 
 
 @kernel
@@ -31,8 +35,7 @@ def simplex_add(space: Space, basis: Basis, step: Step, literal: int) -> int:
     member, start, lowest, highest = literal, 0.0, 0.0, math.inf
     direction = 1.0
     for _ in range(20 * space.dimension + 20):
-        space.work += 30 + space.dimension * space.stride // 8
-        space.stats[0] += 1
+        space.work += 50 + basis.moving_count * space.stride // 12
         slot, length = ratio_test(space, basis, step.rates)
         if slot < 0 and member >= 0:
             collect_conflict(space, basis, step, member, 1.0, True)
@@ -41,18 +44,16 @@ def simplex_add(space: Space, basis: Basis, step: Step, literal: int) -> int:
         length = min(length, highest - lowest)
         shift_multipliers(space, basis, step.rates, length)
         basis.objective += length * violation
-        if basis.objective > space.radius + 1e-9:
-            collect_conflict(space, basis, step, member, length, False)
-            return CONFLICT
         if crosses:
             basis.marks[AXIS - member] = -direction
         else:
-            if basis.members[slot] < 0 and AXIS - basis.members[slot] < space.bounded:
-                basis.marks[AXIS - basis.members[slot]] = 1.0 if step.rates[slot] > 0.0 else -1.0
+            if basis.members[slot] < 0:
+                _release_axis(space, basis, AXIS - basis.members[slot], step.rates[slot])
             if member < 0:
-                basis.marks[AXIS - member] = 0.0
                 _copy_row(space, basis, AXIS - member, 1.0, step)
-            exchange(space, basis, step.rates, slot, direction * violation)
+            exchange(space, basis, step, slot, direction * violation)
+            if member < 0:
+                _hold_axis(space, basis, AXIS - member, slot)
             seat(basis, slot, member, start + direction * length, lowest, highest)
         axis = _wrong_signed(space, basis)
         if axis < 0:
@@ -61,6 +62,59 @@ def simplex_add(space: Space, basis: Basis, step: Step, literal: int) -> int:
         member, start, lowest, highest = AXIS - axis, -direction * cost, -cost, cost
         _copy_row(space, basis, axis, direction, step)
     return STALLED
+
+
+@kernel
+def shrink_conflict(space: Space, basis: Basis, step: Step, literal_costs: Floats) -> bool:
+    """Spend the objective's excess over the radius on pivots that each drop a costly literal. True if any did."""
+    shrunk = False
+    while True:
+        excess = basis.objective - space.radius * (1.0 + _KEPT_SLACK)
+        best_axis, best_slot, best_length, best_merit = -1, -1, 0.0, 0.0
+        for index in range(basis.moving_count if excess > 0.0 else 0):
+            axis = basis.moving[index]
+            if axis >= space.bounded:
+                continue
+            _copy_row(space, basis, axis, basis.marks[axis], step)
+            slot, length = ratio_test(space, basis, step.rates)
+            loss = length * abs(basis.vector[axis])
+            if loss < excess and length < 2 * space.costs[axis] and basis.members[slot] >= 0:
+                saving = literal_costs[basis.members[slot]]
+                merit = (saving + 0.2) / (2 * loss + excess)
+                if saving > 0.0 and merit > best_merit:
+                    best_axis, best_slot, best_length, best_merit = axis, slot, length, merit
+        space.work += basis.moving_count * (10 + space.stride // 3)
+        if best_axis < 0:
+            return shrunk
+        shrunk = True
+        direction, cost, value = basis.marks[best_axis], space.costs[best_axis], basis.vector[best_axis]
+        _copy_row(space, basis, best_axis, direction, step)
+        shift_multipliers(space, basis, step.rates, best_length)
+        basis.objective -= best_length * direction * value
+        _copy_row(space, basis, best_axis, 1.0, step)
+        exchange(space, basis, step, best_slot, -value)
+        _hold_axis(space, basis, best_axis, best_slot)
+        seat(basis, best_slot, AXIS - best_axis, direction * (best_length - cost), -cost, cost)
+
+
+@kernel
+def _release_axis(space: Space, basis: Basis, axis: int, rate: float) -> None:
+    basis.marks[axis] = math.copysign(1.0, rate) if axis < space.bounded else 0.0
+    basis.moving[basis.moving_count] = axis
+    basis.moving_count += 1
+
+
+@kernel
+def _hold_axis(space: Space, basis: Basis, axis: int, slot: int) -> None:
+    last = basis.moving_count - 1
+    replacement = basis.moving[last]
+    for index in range(last):
+        basis.moving[index] = replacement if basis.moving[index] == axis else basis.moving[index]
+    basis.moving_count = last
+    basis.marks[axis] = basis.vector[axis] = 0.0
+    for lane in range(0, space.stride, LANES):
+        store(basis.inverse, axis * space.stride + lane, filled(0.0))
+    basis.inverse[axis * space.stride + slot] = 1.0
 
 
 @kernel

@@ -8,6 +8,8 @@ from certcheck.search.kernels.lanes import LANES, absolute, filled, lane_max, la
 
 # A literal counts as violated only beyond this.
 TOLERANCE = 1e-8
+# The places in `Space.signals`. The target and the incumbent's error are in units of a share.
+STOP, TARGET, INCUMBENT = 0, 1, 2
 
 
 class Space(Block):
@@ -36,12 +38,14 @@ class Space(Block):
     weights: Ints
     # The points in a random order, so that any stretch of a table is a fair sample.
     order: Ints
+    # One over each row's length, which turns a violation into a distance.
+    depths: Floats
     # Roughly the nanoseconds spent so far. Budgets count this and not time, so that runs repeat.
     work: int
     budget: int
     random_state: int
-    tune: Floats
-    stats: Floats
+    # Python may change these while a kernel runs.
+    signals: Ints
 
 
 @kernel

@@ -1,10 +1,10 @@
 """The literals in play, stored so that a tile of them is tested against u in a few instructions."""
 
-from certcheck.search.kernels.basis import FEASIBLE, GOING, STALLED, Basis, Step
+from certcheck.search.kernels.basis import CONFLICT, FEASIBLE, GOING, STALLED, Basis, Step, collect_conflict
 from certcheck.search.kernels.blocks import Block, Floats, Ints
 from certcheck.search.kernels.compiling import kernel
 from certcheck.search.kernels.lanes import TILE, filled_tile, lane_max, larger, load_tile, store, tag_of, tagged
-from certcheck.search.kernels.projection import follow_ball, projection_add
+from certcheck.search.kernels.projection import BALL_CLEARANCE, follow_ball, projection_add
 from certcheck.search.kernels.simplex import simplex_add
 from certcheck.search.kernels.space import TOLERANCE, Space, scaled_norm, sign_of
 
@@ -33,8 +33,6 @@ class Solver(Block):
     # Literals that cost a conflict nothing, and so are tried first.
     assumed: Table
     candidates: Table
-    # The coordinates in which u is not 0.
-    axes: Ints
 
 
 @kernel
@@ -60,9 +58,10 @@ def append_literal(space: Space, table: Table, literal: int, priority: float) ->
 
 
 @kernel
-def most_violated(solver: Solver, table: Table, axis_count: int) -> int:
+def most_violated(solver: Solver, table: Table) -> int:
     """A violated literal, or −1."""
-    space, vector, coefficients, axes = solver.space, solver.basis.vector, table.coefficients, solver.axes
+    space, vector, coefficients, axes = solver.space, solver.basis.vector, table.coefficients, solver.basis.moving
+    axis_count = solver.basis.moving_count
     size, dimension, first = table.size, space.dimension, table.cursor
     best, seen, top = filled_tile(0.0), 0, 0.0
     while seen < size and top < 1e-300:
@@ -81,25 +80,34 @@ def most_violated(solver: Solver, table: Table, axis_count: int) -> int:
 
 
 @kernel
+def _outside_ball(solver: Solver) -> bool:
+    space = solver.space
+    if solver.simplex:
+        return solver.basis.objective > space.radius + 1e-9
+    return space.q == 2.0 and scaled_norm(space, solver.basis.vector, space.costs, 2.0) > 1.0 + 1e-9
+
+
+@kernel
 def solve(solver: Solver) -> int:
     """Go on from the current basis. On CONFLICT the conflict is in `solver.step`, and the basis is spoiled."""
     space, basis, step = solver.space, solver.basis, solver.step
+    inside = 1.0 - BALL_CLEARANCE
     for _ in range(200 + 50 * space.dimension):
-        axis_count = 0
-        for axis in range(space.dimension):
-            solver.axes[axis_count] = axis
-            axis_count += (basis.marks[axis] != 0.0) | (axis >= space.bounded) | (solver.simplex == 0)
-        literal = most_violated(solver, solver.assumed, axis_count)
+        literal = most_violated(solver, solver.assumed)
+        # Even when u has left the ball the assumed literals come in first: they push free ones out of the conflict.
+        if literal < 0 and _outside_ball(solver):
+            collect_conflict(space, basis, step, -1, 0.0, False)
+            return CONFLICT
         if literal < 0:
-            literal = most_violated(solver, solver.candidates, axis_count)
+            literal = most_violated(solver, solver.candidates)
         if literal >= 0 and solver.simplex:
             outcome = simplex_add(space, basis, step, literal)
         elif literal >= 0:
             outcome = projection_add(space, basis, step, literal)
-        elif solver.simplex or scaled_norm(space, basis.vector, space.costs, space.q) <= 1.0 + 1e-7:
+        elif solver.simplex or space.q == 2.0 or scaled_norm(space, basis.vector, space.costs, space.q) <= inside:
             return FEASIBLE
         else:
-            outcome = follow_ball(space, basis, step, 1.0)
+            outcome = follow_ball(space, basis, step, inside)
         if outcome != GOING:
             return outcome
     return STALLED

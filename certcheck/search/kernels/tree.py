@@ -4,8 +4,9 @@ from certcheck.checker.subproof import FREE, RIGHT, SPLIT, WRONG
 from certcheck.search.kernels.blocks import Block, Bytes, Floats, Ints
 from certcheck.search.kernels.bounding import AGAIN, CLOSED, bound_node
 from certcheck.search.kernels.compiling import kernel
-from certcheck.search.kernels.insertion import STOP
 from certcheck.search.kernels.node import Node, assume
+from certcheck.search.kernels.pool import set_stiffness
+from certcheck.search.kernels.space import STOP
 from certcheck.search.kernels.writer import begin_step, has_room, write_assumption
 
 
@@ -19,7 +20,6 @@ class Tree(Block):
     max_depth: int
     split_points: Ints
     trail_lengths: Ints
-    store_counts: Ints
     # Frame k's pool is kept_conflicts[kept_starts[k]:kept_starts[k + 1]].
     kept_capacity: int
     kept_starts: Ints
@@ -33,9 +33,8 @@ class Tree(Block):
 @kernel
 def search(tree: Tree) -> None:
     node, space = tree.node, tree.node.solver.space
-    for point in range(space.count):
-        node.pool.stiffness[point] = space.tune[1] / max(1, space.weights[point])
-    tree.kept_starts[0] = 0
+    set_stiffness(space, node.pool)
+    tree.kept_starts[0] = node.store.starts[0] = 0
     while tree.unfinished or tree.depth or tree.root_count:
         if not tree.unfinished:
             if tree.depth:
@@ -43,7 +42,7 @@ def search(tree: Tree) -> None:
             else:
                 _enter_root(tree)
             tree.unfinished = 1
-        if space.work > space.budget or node.signals[STOP] or not _has_room(tree):
+        if space.work > space.budget or space.signals[STOP] or not _has_room(tree):
             return
         point = bound_node(node)
         if point == CLOSED:
@@ -64,7 +63,7 @@ def _has_room(tree: Tree) -> bool:
 def _enter_root(tree: Tree) -> None:
     node, count = tree.node, tree.node.solver.space.count
     tree.root_count -= 1
-    node.trail_length = node.wrong_weight = node.store.count = node.pool.count = 0
+    node.trail_length = node.wrong_weight = node.pool.count = 0
     for point in range(count):
         node.states[point], node.pool.prices[point] = FREE, 0.0
         if tree.roots[tree.root_count * count + point] != FREE:
@@ -75,7 +74,7 @@ def _enter_root(tree: Tree) -> None:
 def _enter_first_child(tree: Tree, point: int) -> None:
     node, pool, depth, count = tree.node, tree.node.pool, tree.depth, tree.node.solver.space.count
     tree.split_points[depth], tree.trail_lengths[depth] = point, node.trail_length
-    tree.store_counts[depth], start = node.store.count, tree.kept_starts[depth]
+    start = tree.kept_starts[depth]
     for index in range(pool.count):
         tree.kept_conflicts[start + index], tree.kept_shares[start + index] = pool.conflicts[index], pool.shares[index]
     for other in range(count):
@@ -95,7 +94,7 @@ def _enter_second_child(tree: Tree) -> None:
         node.wrong_weight -= space.weights[point] if node.states[point] & WRONG else 0
         node.states[point] = FREE
     start = tree.kept_starts[depth]
-    tree.depth, node.store.count, pool.count = depth, tree.store_counts[depth], tree.kept_starts[depth + 1] - start
+    tree.depth, pool.count = depth, tree.kept_starts[depth + 1] - start
     for index in range(pool.count):
         pool.conflicts[index], pool.shares[index] = tree.kept_conflicts[start + index], tree.kept_shares[start + index]
     for point in range(space.count):

@@ -2,7 +2,7 @@
 
 from certcheck.search.kernels.blocks import Block, Floats, Ints, shifted
 from certcheck.search.kernels.compiling import kernel
-from certcheck.search.kernels.pool import NOT_WRITTEN, Store
+from certcheck.search.kernels.pool import UNROUNDED, WHOLE, Store
 from certcheck.search.kernels.slack import round_multipliers
 from certcheck.search.kernels.space import Space
 
@@ -55,7 +55,7 @@ def write_assumption(writer: Writer, literal: int) -> None:
 
 @kernel
 def write_use(space: Space, writer: Writer, store: Store, conflict: int, share: int) -> None:
-    if store.numbers[conflict] == NOT_WRITTEN:
+    if WHOLE <= store.numbers[conflict] <= UNROUNDED:
         store.numbers[conflict] = _write_conflict(space, writer, store, conflict)
     writer.uses[writer.use_count], writer.shares[writer.use_count] = store.numbers[conflict], share
     writer.use_count += 1
@@ -64,7 +64,10 @@ def write_use(space: Space, writer: Writer, store: Store, conflict: int, share: 
 
 @kernel
 def _write_conflict(space: Space, writer: Writer, store: Store, conflict: int) -> int:
-    size, literals = store.sizes[conflict], shifted(store.literals, conflict * store.width)
+    size, literals = (
+        store.starts[conflict + 1] - store.starts[conflict],
+        shifted(store.literals, store.starts[conflict]),
+    )
     fingerprint = 0
     for entry in range(size):
         mixed = (literals[entry] + 1) * 0x2545F4914F6CDD1D
@@ -78,11 +81,14 @@ def _write_conflict(space: Space, writer: Writer, store: Store, conflict: int) -
     number = writer.conflict_count
     writer.slots[slot], writer.slot_of[number], writer.hashes[number] = number, slot, fingerprint
     # Should rounding fail, the checker refuses this conflict and the caller starts again in exact arithmetic.
-    multipliers = shifted(store.multipliers, conflict * store.width)
-    rounds = round_multipliers(space, literals, multipliers, size, writer.rounded, writer.total)
+    multipliers = shifted(store.multipliers, store.starts[conflict])
+    rounds = True
+    if store.numbers[conflict] == UNROUNDED:
+        rounds = round_multipliers(space, literals, multipliers, size, writer.rounded, writer.total)
+        multipliers = writer.rounded
     for entry in range(size):
         writer.literals[writer.entry_count + entry] = literals[entry]
-        writer.multipliers[writer.entry_count + entry] = int(writer.rounded[entry]) if rounds else 0
+        writer.multipliers[writer.entry_count + entry] = int(multipliers[entry]) if rounds else 0
     writer.sizes[number] = size
     writer.conflict_count, writer.entry_count = number + 1, writer.entry_count + size
     space.work += 30 * size
