@@ -14,6 +14,8 @@ from certcheck.problem.matrix import TEXT
 from certcheck.readers.content import MAX_FILE_BYTES
 from certcheck.readers.table import WEIGHT_COLUMN, Table, listed, require_room
 
+_DAMAGE = (ValueError, OverflowError, EOFError, MemoryError, RuntimeError, TokenError, zipfile.BadZipFile, zlib.error)
+
 
 def is_numpy(content: bytes) -> bool:
     return content.startswith((b"\x93NUMPY", b"PK\x03\x04"))
@@ -32,7 +34,7 @@ def load_arrays(content: bytes) -> NDArray[Any] | dict[str, NDArray[Any]]:
         return {name: np.asarray(values) for name, values in loaded.items()}
     except InputError:
         raise
-    except (ValueError, EOFError, MemoryError, RuntimeError, TokenError, zipfile.BadZipFile, zlib.error) as error:
+    except _DAMAGE as error:
         raise InputError(f"NumPy cannot load it ({error}); save arrays of plain numbers or strings") from None
 
 

@@ -67,6 +67,13 @@ def unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 def plain_model(model: Any) -> Halfspace:
     """A vector, or a mapping with the fields of a model file."""
+    try:
+        return _halfspace(model)
+    except RecursionError:
+        raise InputError(f"the model is nested too deeply; {_FORM}") from None
+
+
+def _halfspace(model: Any) -> Halfspace:
     if isinstance(model, list) and len(model) == 1 and isinstance(model[0], Mapping):
         model = model[0]
     fields = _fields(model) if isinstance(model, Mapping) else {"weights": model}

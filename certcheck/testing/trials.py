@@ -127,10 +127,9 @@ def _stock(
 ) -> Sample:
     """Each family in turn, at each level of noise in turn."""
     size, seed = _one_of(30 if points is None else points, "points", random), int(random.integers(2**62))
-    p = Norm.of(norm).p
-    # For other norms a tie may have no proof. A gadget has its own width, and is built for the cube.
-    families = [planted, outliers] + [ties] * (p in (None, 1, 2))
-    rounds, family = divmod(trial, len(families) + (dimension is None and p is None))
+    families = [planted, outliers, ties]
+    # A gadget has its own width, and is built for the cube.
+    rounds, family = divmod(trial, len(families) + (dimension is None and Norm.of(norm).p is None))
     if family == len(families):
         return gadget(size, gamma=gamma, seed=seed)
     width = _one_of(_DIMENSIONS if dimension is None else dimension, "dimension", random)

@@ -113,3 +113,8 @@ def test_a_libsvm_file_without_its_first_and_last_feature_fits_the_model(saved):
     aligned, sample = as_model_and_sample([-9, 1, -9], read(path))
     assert (sample.point(0), aligned.predict(sample).tolist()) == ([0, 5, 0], [1, -1])
     assert read(path, dimension=sample.source["dimension"]).same_values(sample)
+
+
+def test_a_deeply_nested_model_is_refused(saved):
+    with pytest.raises(InputError, match="nested too deeply"):
+        read_model(saved('{"weights": [' + "[" * 700 + "1" + "]" * 700 + ", 0.5]}"))

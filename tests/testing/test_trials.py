@@ -116,3 +116,14 @@ def test_gadgets_lie_in_the_cube(gamma):
     for seed in range(8):
         sample = gadget(30, gamma=gamma, seed=seed)
         assert sample.numerators.shape == (30, 9) and np.abs(sample.numerators).max() <= sample.denominator
+
+
+def test_grid_ties_are_tried_and_decided_in_any_norm():
+    seen = []
+
+    def optimal(X, y):
+        seen.append(np.allclose(X.astype(float), X.astype(float).round(1)))
+        return certcheck.opt(X, y, gamma=0.1, norm=3).witness
+
+    found = find_counterexample(optimal, gamma=0.1, norm=3, nu=0, delta=0, points=12, trials=9)
+    assert any(seen) and (found.counterexample, found.undecided) == (None, 0)
