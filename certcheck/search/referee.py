@@ -8,11 +8,10 @@ import numpy as np
 from certcheck.checker.conflicts import Conflict
 from certcheck.checker.subproof import WRONG
 from certcheck.problem.numbers import total
-from certcheck.search.exact import decide, is_conflict
+from certcheck.search import exact, snapping
 from certcheck.search.kernels.basis import Step
 from certcheck.search.kernels.node import NO_CONFLICT, NODE_CLOSES, OFFER, SETTLE, Node
 from certcheck.search.kernels.space import STOP
-from certcheck.search.snapping import snap
 from certcheck.search.standing import Aim
 
 _current = threading.local()
@@ -55,9 +54,9 @@ class Referee:
             order = (-multipliers).argsort()
             found: object = None
             if np.isfinite(multipliers).all():
-                found = snap(self.geometry, literals[order].tolist(), multipliers[order])
-            if not (isinstance(found, Conflict) and is_conflict(points, found)):
-                found = decide(points, literals[order].tolist(), self.aim.incumbent.stopped)
+                found = snapping.snap(self.geometry, literals[order].tolist(), multipliers[order])
+            if not (isinstance(found, Conflict) and exact.is_conflict(points, found)):
+                found = exact.decide(points, literals[order].tolist(), self.aim.incumbent.stopped)
             self._numbers[key] = self._number(found) if isinstance(found, Conflict) else NO_CONFLICT
         return self._numbers[key]
 
@@ -71,7 +70,7 @@ class Referee:
             slacks = (
                 geometry.rows[chosen] @ self._node.view("last_vector", geometry.stride) - geometry.sides[2 * chosen]
             )
-            found = decide(geometry.points, (2 * chosen[slacks.argsort()]).tolist(), incumbent.stopped)
+            found = exact.decide(geometry.points, (2 * chosen[slacks.argsort()]).tolist(), incumbent.stopped)
             if isinstance(found, Conflict):
                 return self._number(found)
             if found is not None:

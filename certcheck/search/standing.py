@@ -11,7 +11,7 @@ from certcheck.checker.bounds import witness_error
 from certcheck.problem.errors import ProofError
 from certcheck.problem.halfspace import Halfspace
 from certcheck.problem.numbers import total
-from certcheck.search.exact import decide
+from certcheck.search import exact
 from certcheck.search.geometry import Geometry, Vector
 from certcheck.search.kernels.space import INCUMBENT, STOP, TARGET, TOLERANCE
 
@@ -75,7 +75,7 @@ class Incumbent:
         if self.offer(geometry.simplest(vector)) <= hoped:
             return
         chosen = np.flatnonzero(right)
-        found = decide(geometry.points, (2 * chosen[slacks[chosen].argsort()]).tolist(), self.stopped)
+        found = exact.decide(geometry.points, (2 * chosen[slacks[chosen].argsort()]).tolist(), self.stopped)
         if isinstance(found, list):
             self.offer(geometry.halfspace(found))
 

@@ -3,14 +3,17 @@
 import math
 
 from certcheck.search.kernels.blocks import Block, Floats, Ints, Room
-from certcheck.search.kernels.compiling import kernel
+from certcheck.search.kernels.compiling import inlined, kernel
 from certcheck.search.kernels.lanes import (
     LANES,
+    TILE,
     absolute,
     filled,
+    filled_tile,
     lane_max,
     larger,
     load,
+    load_tile,
     store,
     tag_of,
     tagged,
@@ -107,10 +110,15 @@ def enter_literal(space: Space, step: Step, literal: int) -> None:
         store(step.entering, lane, load(space.rows, start + lane) * sign)
 
 
-@kernel
+@inlined
 def combine_rows(space: Space, basis: Basis, factors: Floats, combined: Floats) -> None:
     stride, dimension = space.stride, space.dimension
-    for lane in range(0, stride, LANES):
+    for lane in range(0, stride & -TILE, TILE):
+        total = filled_tile(0.0)
+        for axis in range(dimension):
+            total = total + load_tile(basis.inverse, axis * stride + lane) * factors[axis]
+        store(combined, lane, total)
+    for lane in range(stride & -TILE, stride, LANES):
         # Two sums, so that each addition need not wait for the last.
         even, odd = filled(0.0), filled(0.0)
         for axis in range(0, dimension - 1, 2):
@@ -121,7 +129,7 @@ def combine_rows(space: Space, basis: Basis, factors: Floats, combined: Floats) 
         store(combined, lane, even + odd)
 
 
-@kernel
+@inlined
 def ratio_test(space: Space, basis: Basis, rates: Floats) -> tuple[int, float]:
     """The slot whose multiplier first meets a bound and the step that takes it there, or −1 and infinity."""
     best = filled(0.0)
@@ -139,13 +147,13 @@ def ratio_test(space: Space, basis: Basis, rates: Floats) -> tuple[int, float]:
     return slot, max(0.0, (basis.multipliers[slot] - bound) / rates[slot])
 
 
-@kernel
+@inlined
 def shift_multipliers(space: Space, basis: Basis, rates: Floats, length: float) -> None:
     for lane in range(0, space.stride, LANES):
         store(basis.multipliers, lane, load(basis.multipliers, lane) - load(rates, lane) * length)
 
 
-@kernel
+@inlined
 def exchange(space: Space, basis: Basis, step: Step, slot: int, violation: float) -> None:
     """Put the entering row in `slot`, and move u until that row holds. Spoils the rates."""
     rates, factors = step.rates, step.second
@@ -155,7 +163,12 @@ def exchange(space: Space, basis: Basis, step: Step, slot: int, violation: float
     for index in range(count):
         factors[index] = inverse[moving[index] * stride + slot] * scale
         vector[moving[index]] += factors[index] * violation
-    for lane in range(0, stride, LANES):
+    for lane in range(0, stride & -TILE, TILE):
+        changes = load_tile(rates, lane)
+        for index in range(count):
+            start = moving[index] * stride + lane
+            store(inverse, start, load_tile(inverse, start) - changes * factors[index])
+    for lane in range(stride & -TILE, stride, LANES):
         change = load(rates, lane)
         for index in range(count):
             start = moving[index] * stride + lane

@@ -25,6 +25,11 @@ def kernel(function: Function) -> Function:
     return cast(Function, extending.register_jitable(**_OPTIONS)(function))
 
 
+def inlined(function: Function) -> Function:
+    """A kernel so short, and called so often, that the call itself would show."""
+    return cast(Function, extending.register_jitable(forceinline=True, **_OPTIONS)(function))
+
+
 def intrinsic(definition: Callable[..., Any]) -> Callable[..., Any]:
     """Numba's decorator, typed as kernels call the result: without the definition's first argument."""
     return extending.intrinsic(definition)

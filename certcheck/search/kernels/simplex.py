@@ -18,7 +18,7 @@ from certcheck.search.kernels.basis import (
     shift_multipliers,
 )
 from certcheck.search.kernels.blocks import Floats
-from certcheck.search.kernels.compiling import kernel
+from certcheck.search.kernels.compiling import inlined, kernel
 from certcheck.search.kernels.lanes import LANES, filled, lane_max, larger, load, store, tag_of, tagged
 from certcheck.search.kernels.space import TOLERANCE, Space, score, sign_of
 
@@ -104,7 +104,7 @@ def _release_axis(space: Space, basis: Basis, axis: int, rate: float) -> None:
     basis.moving_count += 1
 
 
-@kernel
+@inlined
 def _hold_axis(space: Space, basis: Basis, axis: int, slot: int) -> None:
     last = basis.moving_count - 1
     replacement = basis.moving[last]
@@ -117,13 +117,13 @@ def _hold_axis(space: Space, basis: Basis, axis: int, slot: int) -> None:
     basis.inverse[axis * space.stride + slot] = 1.0
 
 
-@kernel
+@inlined
 def _copy_row(space: Space, basis: Basis, axis: int, direction: float, step: Step) -> None:
     for lane in range(0, space.stride, LANES):
         store(step.rates, lane, load(basis.inverse, axis * space.stride + lane) * direction)
 
 
-@kernel
+@inlined
 def _wrong_signed(space: Space, basis: Basis) -> int:
     best = filled(0.0)
     for lane in range(0, space.stride, LANES):
