@@ -19,6 +19,7 @@ Vector = NDArray[np.float64]
 
 # Strict literals are tightened by this share of the margin: far above the tolerance, far below real gaps.
 _STRICTNESS = 100 * TOLERANCE
+_CELLS_AT_ONCE = 1 << 16
 
 
 class Geometry:
@@ -31,18 +32,15 @@ class Geometry:
         self.margin = int(points.literals[-1, 0])
         features = dimension - problem.intercept
         self.bounded = points.bounded if self.margin else features
-        labels = np.where(points.strict[::2], -1, 1)
         longest = magnitude(points.literals)
         self.short_literals = np.ascontiguousarray(points.literals, np.int64) if longest < 2**52 else None
-        columns = wide_enough(points.literals[:-1, ::2], 2 * longest) * labels
-        low, high = columns.min(axis=1), columns.max(axis=1)
-        centres = (low + high) // 2 * problem.intercept
-        centres[features:] = 0
-        scales = np.maximum(np.maximum(high - centres, centres - low), 1)
-        scales[: self.bounded] = np.maximum(scales[: self.bounded], self.margin)
-        self.centres, self.scales = centres.tolist(), scales.tolist()
         self.rows = np.zeros((len(points), self.stride))
-        self.rows[:, :dimension] = ((columns - centres[:, None]) * labels / scales[:, None]).T
+        self.centres: list[int] = []
+        self.scales: list[int] = []
+        # A few coordinates at a time, because long digits take a Python integer for each cell.
+        step = max(1, _CELLS_AT_ONCE // len(points))
+        for first in range(0, dimension, step):
+            self._scale_columns(np.arange(first, min(first + step, dimension)), longest)
         self.depths = 1 / np.sqrt(np.einsum("ij,ij->i", self.rows, self.rows) + 0.01)
         self.costs, self.inverse_costs = np.zeros((2, self.stride))
         self.costs[: self.bounded] = [
@@ -62,6 +60,17 @@ class Geometry:
         self.needs_exact_multipliers = not self.margin or self.bounded < features
         largest = max(self.inverse_costs.tolist())
         self.sensitivity = 1 / (1 + largest * max(1, self.bounded) ** (1 / self.p))
+
+    def _scale_columns(self, axes: NDArray[np.int64], longest: int) -> None:
+        intercept, labels = self.problem.intercept, np.where(self.points.strict[::2], -1, 1)
+        columns = wide_enough(self.points.literals[axes, ::2], 2 * longest) * labels
+        low, high = columns.min(axis=1), columns.max(axis=1)
+        centres = (low + high) // 2 * ((axes < self.dimension - 1) & intercept)
+        scales = np.maximum(np.maximum(high - centres, centres - low), 1)
+        scales[axes < self.bounded] = np.maximum(scales[axes < self.bounded], np.array(self.margin, scales.dtype))
+        self.rows[:, axes] = (((columns - centres[:, None]) / scales[:, None]).astype(float) * labels).T
+        self.centres += centres.tolist()
+        self.scales += scales.tolist()
 
     @cached_property
     def order(self) -> NDArray[np.int64]:
@@ -129,7 +138,16 @@ class Geometry:
         scaled = [numerator * scale for numerator, scale in zip(numerators, self.scales, strict=True)]
         largest, vector = max(map(abs, scaled)) or 1, np.zeros(self.stride)
         vector[: self.dimension] = [value / largest for value in scaled]
-        return vector * (1 - 1e-9) / (self._length(vector) or 1) if self.margin else vector * 1e3
+        return self.on_sphere(vector)
+
+    def on_sphere(self, vector: Vector) -> Vector:
+        """Just inside it; or, without a margin, so long that most right points have a score above 1."""
+        return vector * ((1 - 1e-9) / (self._length(vector) or 1) if self.margin else 1e3 / (np.abs(vector).max() or 1))
+
+    def norm_gradient(self, vector: Vector) -> Vector:
+        length = self._length(vector)
+        slopes = np.sign(vector) * self.costs * (np.abs(vector * self.costs) / (length or 1)) ** min(self.q - 1, 100)
+        return slopes * length / (slopes @ vector or 1)
 
     def _length(self, vector: Vector) -> float:
         sizes = np.abs(vector * self.costs)

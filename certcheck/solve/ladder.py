@@ -9,7 +9,9 @@ _NOISE = 2_000_000
 
 
 class Ladder:
-    def __init__(self) -> None:
+    def __init__(self, easy: int) -> None:
+        """`easy` is a bound that disjoint conflicts should give without any split."""
+        self._easy = easy
         self._rungs: list[tuple[int, int]] = []
         self._missed: int | None = None
 
@@ -42,7 +44,9 @@ class Ladder:
     def next_rung(self, proved: int, target: int, work_left: float) -> int | None:
         """A bound between the one that is proved and the target, if there is any."""
         step = (min(target, self._missed or target) - proved) // 3
-        if rate := self._steps_per_e():
+        if not (rate := self._steps_per_e()):
+            step = min(step, proved // 3 if proved else self._easy)
+        else:
             last, work = self._rungs[-1]
             # The last rung that fits the time limit should use what is left of it.
             growth = max(1.1, min(_GROWTH, work_left / work / 2))

@@ -15,9 +15,11 @@ from certcheck.checker.points import Points
 from certcheck.checker.proof import Proof
 from certcheck.problem.halfspace import Halfspace
 from certcheck.problem.margin import MarginProblem
+from certcheck.problem.numbers import total
 from certcheck.search import runs
-from certcheck.search.geometry import Geometry
+from certcheck.search.geometry import Geometry, Vector
 from certcheck.search.kernels.entry import kernels
+from certcheck.search.smoothing import smooth_start
 from certcheck.search.standing import Incumbent
 from certcheck.solve.attempt import Attempt, Done, Searcher, run_task
 from certcheck.solve.effort import Effort
@@ -31,6 +33,7 @@ _TASK_WORK = 200_000_000
 _CLIMB_WORK_PER_CELL = 150
 # A sample with more cells than this may keep one node busy for longer than Ctrl-C should wait.
 _INLINE_CELLS = 20_000
+_SMOOTH_POINTS_PER_AXIS = 300
 _POLL_SECONDS = 0.1
 
 
@@ -74,7 +77,7 @@ class _Prover:
             self.lower, self.proof = math.ceil(known.lower / self.points.unit), known.proof
             self.incumbent.offer(known.witness)
         self.searcher: Searcher = runs.prove
-        self.ladder = Ladder()
+        self.ladder = Ladder(easy=total(self.points.weights) // (2 * self.geometry.dimension + 2))
         self.rung: Attempt | None = None
         self.climbs = self.climb_work = self.ladder_work = 0
         self.started = time.monotonic()
@@ -90,7 +93,10 @@ class _Prover:
         self.incumbent.stop()
 
     def start_from(self, hint: Halfspace) -> None:
-        vector, before = self.geometry.vector(hint), self.incumbent.error
+        self._start_at(self.geometry.vector(hint))
+
+    def _start_at(self, vector: Vector) -> None:
+        before = self.incumbent.error
         self.incumbent.offer_vector(vector)
         if self.incumbent.error < before or not self.walk.any():
             self.walk = vector
@@ -135,6 +141,8 @@ class _Prover:
 
     def _climb(self, budget: int) -> None:
         self.climbs += 1
+        if self.climbs == 1 and len(self.points) > _SMOOTH_POINTS_PER_AXIS * self.geometry.dimension:
+            self._start_at(smooth_start(self.geometry, self.incumbent.aim().weights, self.incumbent.stopped))
         enough = self.lower if self.goal is None else self.goal - 1
         self.climb_work += runs.climb(self.incumbent.aim(), self.walk, budget, self.climbs, enough)
 
@@ -196,7 +204,7 @@ class _Prover:
             bound = self.ladder.next_rung(self.lower, main.aim.bound, self._work_left())
             self.rung = self._attempt(bound) if bound is not None else None
         share = self._ladder_share()
-        attempts = [self.rung, main] if self.ladder_work < share * done else [main, self.rung]
+        attempts = [self.rung, main] if self.ladder_work <= share * done else [main, self.rung]
         for attempt in filter(None, attempts):
             if task := attempt.next_task(self.workers):
                 # Short tasks at first, so that there are soon enough open nodes for every worker.
@@ -213,6 +221,8 @@ class _Prover:
     def _ladder_share(self) -> float:
         """Little while the full proof looks within reach, and most once it does not."""
         predicted = self.ladder.predicted_work(self.main.aim.bound)
+        if not predicted:
+            return 0.5
         if self.effort.deadline < math.inf:
             return 0.9 if predicted > 4 * (self._work_left() + self.main.work) else 0.1
         return 0.5 if predicted > 1e13 else 0.1
