@@ -17,9 +17,9 @@ from certcheck.explore.sweeping.cells import Settings, failure, run_cell
 from certcheck.explore.sweeping.grid import Planned, plan, with_full_paths
 from certcheck.explore.sweeping.processes import Submit, local_processes
 from certcheck.explore.sweeping.table import OUTCOMES, Row, Table
+from certcheck.problem.counts import counted
 from certcheck.problem.errors import InputError
 from certcheck.problem.files import PathLike
-from certcheck.readers.table import counted
 from certcheck.solve.display import Displayed, html_table
 from certcheck.solve.effort import Effort
 from certcheck.solve.pacing import stoppable

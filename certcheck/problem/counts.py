@@ -12,3 +12,7 @@ def require_whole(value: Any, name: str, least: int, most: int | None = None) ->
         allowed = f"of {least:,} or more" if most is None else f"from {least:,} to {most:,}"
         raise InputError(f"{name} is {value!r:.60}; give a whole number {allowed}")
     return int(value)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from certcheck.problem.counts import counted
 from certcheck.problem.errors import InputError
 from certcheck.problem.halfspace import Halfspace
 from certcheck.problem.norm import Norm
@@ -39,8 +40,7 @@ class MarginProblem:
 
     def describe(self) -> str:
         sample = self.sample
-        size = f"{len(sample):,} point{'s' * (len(sample) != 1)}"
-        size += f" with {sample.dimension} feature{'s' * (sample.dimension != 1)}"
+        size = f"{counted(len(sample), 'point')} with {counted(sample.dimension, 'feature')}"
         if sample.weight_denominator != 1 or (sample.weight_numerators != 1).any():
             size += f" and total weight {sample.total}"
         budgets = f" with budgets ({', '.join(map(plain, self.budget))})" if self.budget else ""

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from certcheck.problem.counts import require_whole
+from certcheck.problem.counts import counted, require_whole
 from certcheck.problem.errors import InputError
 from certcheck.problem.files import PathLike
 from certcheck.problem.labels import folded, label_key, label_list, label_name, signed_labels
@@ -19,7 +19,7 @@ from certcheck.readers.content import file_name, read_bytes, text_lines
 from certcheck.readers.delimited import read_delimited
 from certcheck.readers.features import feature, has_many_words, numbers
 from certcheck.readers.libsvm import is_libsvm, read_libsvm
-from certcheck.readers.table import WEIGHT_COLUMN, Table, counted, listed
+from certcheck.readers.table import WEIGHT_COLUMN, Table, listed
 
 # A name, or a number from 1.
 Column = str | int

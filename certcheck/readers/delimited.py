@@ -7,10 +7,11 @@ from itertools import chain, islice
 
 import numpy as np
 
+from certcheck.problem.counts import counted
 from certcheck.problem.errors import InputError
 from certcheck.readers.content import most_lines, text_lines
 from certcheck.readers.heading import split_heading
-from certcheck.readers.table import Row, Table, counted, text_columns
+from certcheck.readers.table import Row, Table, text_columns
 
 # In order of precedence: a file with semicolons or tabs may have commas in its numbers, and any file may have blanks.
 SEPARATORS = {";": "semicolon", "\t": "tab", ",": "comma", "|": "bar", " ": "blank"}

@@ -2,8 +2,9 @@
 
 import re
 
+from certcheck.problem.counts import counted
 from certcheck.problem.errors import InputError
-from certcheck.readers.table import MISSING, Row, counted, listed
+from certcheck.readers.table import MISSING, Row, listed
 
 _NUMBER = re.compile(r"[-+]?(?:[.,]?\d[\d.,/]*(?:e[-+]?\d+)?|inf|infinity)", re.IGNORECASE)
 _HINT = "add --header if it names the columns, or --no-header if it is data"

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from certcheck.problem.counts import counted
 from certcheck.problem.errors import InputError
 from certcheck.problem.labels import folded
 from certcheck.problem.matrix import TEXT
@@ -73,10 +74,6 @@ class Table:
 
 def listed(values: Sequence[Any], most: int = 6) -> str:
     return ", ".join(f"{value!r:.60}" for value in values[:most]) + ", …" * (len(values) > most)
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def require_room(rows: int, columns: int) -> None:

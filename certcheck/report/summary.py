@@ -6,9 +6,9 @@ from decimal import Context, Decimal
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
+from certcheck.problem.counts import counted
 from certcheck.problem.halfspace import Halfspace
 from certcheck.problem.sample import Sample
-from certcheck.readers.table import counted
 
 if TYPE_CHECKING:
     from certcheck.readers.verification import Verification

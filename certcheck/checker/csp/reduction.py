@@ -15,7 +15,8 @@ from certcheck.checker.csp.facts import Facts, assignment_field, instance_field,
 from certcheck.checker.csp.identities import Check, exhaustive_checks, least_parity_mistakes, sample_checks
 from certcheck.checker.proof import Proof
 from certcheck.checker.records import field
-from certcheck.problem.csp.basics import Flags, Signs, TooLarge, counted, fraction_text
+from certcheck.problem.counts import counted
+from certcheck.problem.csp.basics import Flags, Signs, TooLarge, fraction_text
 from certcheck.problem.csp.chances import tail
 from certcheck.problem.csp.counting import violated_everywhere
 from certcheck.problem.csp.hypotheses import Hypothesis

@@ -31,10 +31,6 @@ def one_of(value: Any, name: str, choices: Any) -> str:
     return value
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def fraction_text(value: Fraction | None) -> str | None:
     """Like str(), which refuses the thousands of digits that a binomial tail has."""
     if value is None:

@@ -5,8 +5,8 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from certcheck.problem.counts import require_whole
-from certcheck.problem.csp.basics import Flags, Literals, Signs, counted, require_at_most
+from certcheck.problem.counts import counted, require_whole
+from certcheck.problem.csp.basics import Flags, Literals, Signs, require_at_most
 from certcheck.problem.csp.instance import MAX_LITERALS, MAX_VARIABLES
 
 MAX_STATES = 1_000_000

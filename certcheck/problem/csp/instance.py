@@ -11,8 +11,8 @@ from typing import Any
 
 import numpy as np
 
-from certcheck.problem.counts import require_whole
-from certcheck.problem.csp.basics import Flags, Literals, Signs, all_patterns, counted, one_of, require_at_most
+from certcheck.problem.counts import counted, require_whole
+from certcheck.problem.csp.basics import Flags, Literals, Signs, all_patterns, one_of, require_at_most
 from certcheck.problem.csp.names import as_predicate
 from certcheck.problem.csp.predicate import Predicate
 from certcheck.problem.errors import InputError
