@@ -1,0 +1,26 @@
+import ast
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import certcheck
+
+ROOT = Path(__file__).parents[2]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a cap on memory")
+def test_every_reader_ends_in_good_order_even_without_assertions():
+    command = [sys.executable, "-O", "-m", "tests.trust.hostile", "600"]
+    run = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
+    assert run.returncode == 0, run.stdout + run.stderr
+
+
+@pytest.mark.parametrize("package", ["problem", "checker", "readers"])
+def test_nothing_is_asserted_evaluated_or_unpickled(package):
+    banned = {"eval", "exec", "__import__", "__debug__", "pickle", "marshal", "joblib", "shelve", "subprocess"}
+    for path in Path(certcheck.__file__).with_name(package).rglob("*.py"):
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            names = {getattr(node, key, None) for key in ("id", "name", "module")}
+            assert not isinstance(node, ast.Assert) and not names & banned, f"{path}:{node.lineno}"
