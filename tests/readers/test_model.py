@@ -116,5 +116,6 @@ def test_a_libsvm_file_without_its_first_and_last_feature_fits_the_model(saved):
 
 
 def test_a_deeply_nested_model_is_refused(saved):
-    with pytest.raises(InputError, match="nested too deeply"):
+    # Whether this depth exhausts the stack depends on the version of Python.
+    with pytest.raises(InputError, match=r"nested too deeply|weight 1 of the model"):
         read_model(saved('{"weights": [' + "[" * 700 + "1" + "]" * 700 + ", 0.5]}"))
