@@ -5,8 +5,9 @@ import statistics
 import time
 from pathlib import Path
 
+from benchmarks.pages import ROOT, machine, write_table
 from benchmarks.peers import Peer, installed_peers
-from benchmarks.race import ROOT, Row, _processor, heading, line, run_peers, write_table
+from benchmarks.race import Row, heading, line, run_peers
 from certcheck import labelcover
 
 CASES = ROOT / "cases" / "labelcover"
@@ -54,7 +55,7 @@ def main() -> None:
         f"Times are seconds on one thread, and OPT is at (1 − δ)γ in units of q/4. certcheck's time is the median of "
         f"{options.repeats} warm calls of the whole `check`: the gadget, both optima with their proofs, and every row. "
         f"A peer's is one run on that one optimum, stopped (>) at {options.time_limit:g} s.\n\n"
-        f"Measured on {_processor()} with {', '.join(f'{peer.name} {peer.version}' for peer in peers)}."
+        f"Measured on {machine()} with {', '.join(f'{peer.name} {peer.version}' for peer in peers)}."
     )
     if not options.case:
         write_table(ROOT / "docs" / "labelcover.md", "\n".join([*lines, "", notes]))

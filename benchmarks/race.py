@@ -2,9 +2,7 @@
 
 import argparse
 import json
-import os
 import platform
-import re
 import shutil
 import statistics
 import time
@@ -16,13 +14,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 import certcheck
+from benchmarks.pages import PERFORMANCE, ROOT, machine, write_table
 from benchmarks.peers import Peer, installed_peers
-from certcheck.problem.files import whole_file
 from certcheck.problem.margin import MarginProblem
 from certcheck.search.peers.common import Proposal
-
-ROOT = Path(__file__).parents[1]
-START, END = "<!-- race table: start -->", "<!-- race table: end -->"
 
 
 class Row(NamedTuple):
@@ -106,23 +101,9 @@ def summary(rows: list[Row], peers: list[Peer], options: argparse.Namespace) -> 
         f"Times are seconds on one thread. certcheck's is the median of {options.repeats} warm calls on a float array, "
         "with conversion, proof and exact check. A peer's is one run, without building the model, and is stopped (>) "
         f"at {options.time_limit:g} s{cutoff}. A dash marks a peer that cannot state the L2 ball.\n\n"
-        f"Measured on {_processor()} ({os.cpu_count()} cores, {platform.system()}) with "
+        f"Measured on {machine()} with "
         f"{', '.join(software + [f'{peer.name} {peer.version}' for peer in peers])}."
     )
-
-
-def _processor() -> str:
-    info = Path("/proc/cpuinfo")
-    found = re.search(r"model name\s*: (.*)", info.read_text()) if info.exists() else None
-    return found[1] if found else platform.processor() or platform.machine()
-
-
-def write_table(page: Path, table: str) -> None:
-    """Replace what stands between the markers, or add them at the end."""
-    before, _, rest = (page.read_text("utf-8") if page.exists() else "").partition(START)
-    after = rest.partition(END)[2] or "\n"
-    with whole_file(page) as stream:
-        stream.write(f"{before}{START}\n{table}\n{END}{after}".encode())
 
 
 def main() -> None:
@@ -157,7 +138,7 @@ def main() -> None:
     print(f"\n{notes}")
     if options.page or (options.tier == "race" and not options.case):
         table = "\n".join([heading(peers), *(line(row, peers) for row in rows), "", notes])
-        write_table(options.page or ROOT / "docs" / "performance.md", table)
+        write_table(options.page or PERFORMANCE, table)
 
 
 if __name__ == "__main__":

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack
 from fractions import Fraction
+from functools import cached_property
 
 import numpy as np
 
@@ -30,6 +31,7 @@ from certcheck.solve.pacing import load_untimed
 # Work is counted in units of roughly a nanosecond.
 _FIRST_WORK = 30_000_000
 _TASK_WORK = 200_000_000
+_TASK_WORK_PER_CELL = 1000
 _CLIMB_WORK_PER_CELL = 150
 # A sample with more cells than this may keep one node busy for longer than Ctrl-C should wait.
 _INLINE_CELLS = 20_000
@@ -82,6 +84,10 @@ class _Prover:
         self.climbs = self.climb_work = self.ladder_work = 0
         self.started = time.monotonic()
 
+    @cached_property
+    def checker(self) -> SubproofChecker:
+        return SubproofChecker(self.points)
+
     @property
     def finished(self) -> bool:
         if self.goal is None:
@@ -103,7 +109,7 @@ class _Prover:
 
     def run(self, resources: ExitStack) -> None:
         effort, cells = self.effort, self.geometry.rows.size
-        self.checker, self.workers = SubproofChecker(self.points), effort.workers
+        self.workers = effort.workers
         if effort.scheduler is not None:
             from certcheck.solve.cluster import connect
 
@@ -143,6 +149,8 @@ class _Prover:
         self.climbs += 1
         if self.climbs == 1 and len(self.points) > _SMOOTH_POINTS_PER_AXIS * self.geometry.dimension:
             self._start_at(smooth_start(self.geometry, self.incumbent.aim().weights, self.incumbent.stopped))
+            self.climb_work += budget
+            return
         enough = self.lower if self.goal is None else self.goal - 1
         self.climb_work += runs.climb(self.incumbent.aim(), self.walk, budget, self.climbs, enough)
 
@@ -188,31 +196,31 @@ class _Prover:
         if main.proved is not None:
             return None
         # A first good classifier is worth most; later ones get a falling share of the work.
-        due = _CLIMB_WORK_PER_CELL * self.geometry.rows.size + int(min(done / 4, 6000 * math.sqrt(done)))
+        first = _CLIMB_WORK_PER_CELL * self.geometry.rows.size
+        due = first + int(min(done / 4, 6000 * math.sqrt(done)))
         if None not in running and self.climb_work < due // 2 + 1:
-            return threads.submit(self._climb, min(due - self.climb_work, _TASK_WORK)), None
+            return threads.submit(self._climb, min(due - self.climb_work, max(first, _TASK_WORK))), None
         if not self.climb_work:
             return None
-        if (
-            self.rung
-            and self.rung.proved is None
-            and self.ladder.gives_up(self.rung.aim.bound, self.rung.work, self.lower)
-        ):
-            self.ladder.record_miss(self.rung.aim.bound)
-            self.rung = None
-        if self.rung is None or (self.rung.proved is not None and not self.rung.failed):
-            bound = self.ladder.next_rung(self.lower, main.aim.bound, self._work_left())
-            self.rung = self._attempt(bound) if bound is not None else None
-        share = self._ladder_share()
-        attempts = [self.rung, main] if self.ladder_work <= share * done else [main, self.rung]
+        self._renew_rung()
+        attempts = [self.rung, main] if self.ladder_work <= self._ladder_share() * done else [main, self.rung]
         for attempt in filter(None, attempts):
             if task := attempt.next_task(self.workers):
                 # Short tasks at first, so that there are soon enough open nodes for every worker.
-                budget = (
-                    min(_TASK_WORK, _FIRST_WORK // 4 + attempt.work // self.workers) + 500 * self.geometry.rows.size
-                )
+                budget = min(_TASK_WORK, _FIRST_WORK // 4 + attempt.work // self.workers)
+                # A task starts with no conflicts, and in a large sample finding them again is costly.
+                budget += _TASK_WORK_PER_CELL * self.geometry.rows.size
                 return threads.submit(run_task, self.searcher, self.checker, attempt.aim, task, budget, True), attempt
         return None
+
+    def _renew_rung(self) -> None:
+        if (rung := self.rung) is not None:
+            if rung.proved is None and self.ladder.gives_up(rung.aim.bound, rung.work, self.lower):
+                self.ladder.record_miss(rung.aim.bound)
+            elif rung.proved is None or rung.failed:
+                return
+        bound = self.ladder.next_rung(self.lower, self.main.aim.bound, self._work_left())
+        self.rung = None if bound is None else self._attempt(bound)
 
     def _work_left(self) -> float:
         done = self.main.work + self.ladder_work + self.climb_work
