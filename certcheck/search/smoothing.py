@@ -17,8 +17,8 @@ def smooth_start(geometry: Geometry, weights: Ints, stopped: Callable[[], bool])
     """Gauss–Newton steps on a sigmoid loss. The vector grows as the loss falls, which sharpens the sigmoid."""
     chosen = np.sort(geometry.order[: max(1, _MOST_CELLS // geometry.dimension)])
     rows, masses = geometry.rows[chosen], weights[chosen] / (weights.max() or 1)
-    vector = best = np.zeros(geometry.stride)
-    least = np.inf
+    vector: Vector = np.zeros(geometry.stride)
+    best, least = vector, np.inf
     for _ in range(_MOST_STEPS):
         # The norm is taken as linear near the vector, so a point is right where its score on this row is positive.
         shifted = rows - geometry.norm_gradient(vector) if geometry.margin else rows

@@ -1,0 +1,103 @@
+"""The kernels alone, so that the prover's retries in exact arithmetic cannot hide a fault."""
+
+import json
+from fractions import Fraction
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import certcheck
+from certcheck.checker.ledger import Ledger, SubproofChecker
+from certcheck.checker.points import Points
+from certcheck.problem.margin import MarginProblem
+from certcheck.search import runs
+from certcheck.search.geometry import Geometry
+from certcheck.search.kernels.node import SETTLE
+from certcheck.search.referee import Referee
+from certcheck.search.smoothing import smooth_start
+from certcheck.search.standing import Incumbent
+
+CASES = Path(__file__).parents[2] / "cases"
+SUITE = [case for case in json.loads((CASES / "suite.json").read_bytes()) if case["tier"] != "frontier"]
+
+
+def incumbent_for(problem):
+    return Incumbent(Geometry(problem, Points.of(problem)), lambda: False)
+
+
+def prove(problem, budget=10**8):
+    """OPT and the subproofs. The checker raises if it refuses any."""
+    incumbent = incumbent_for(problem)
+    points = incumbent.geometry.points
+    runs.climb(incumbent.aim(), np.zeros(incumbent.geometry.stride), 10**6, 1)
+    aim, checker, ledger = incumbent.aim(), SubproofChecker(points), Ledger(points)
+    nodes, subproofs = np.zeros((1, len(points)), np.uint8), []
+    while len(nodes):
+        part = runs.prove(aim, nodes, budget, len(subproofs))
+        ledger.enter(checker.check(part.subproof))
+        nodes = part.opens
+        subproofs.append(part.subproof)
+    assert ledger.proved() == incumbent.error
+    return incumbent.witness[0], subproofs
+
+
+def problem_of(file, gamma, norm="inf", intercept=True):
+    return MarginProblem.of(certcheck.read(CASES / file), gamma, norm, intercept)
+
+
+@pytest.mark.parametrize("case", SUITE, ids=lambda case: case["name"])
+def test_known_optima(case):
+    assert prove(problem_of(case["file"], case["gamma"], case["norm"], case["intercept"]))[0] == int(case["opt"])
+
+
+def test_a_search_cut_into_many_subproofs_proves_the_same():
+    optimum, subproofs = prove(problem_of("bupa60.csv", "0.005"), budget=1)
+    assert optimum == 9
+    assert len(subproofs) > 5
+
+
+def test_a_subproof_holds_only_conflicts_that_it_uses_and_each_once():
+    (subproof,) = prove(problem_of("haberman.csv", "0.01"), budget=10**10)[1]
+    conflicts = np.split(subproof.literals, subproof.sizes.cumsum()[:-1])
+    assert set(subproof.uses.tolist()) == set(range(len(conflicts)))
+    assert len({frozenset(literals.tolist()) for literals in conflicts}) == len(conflicts)
+
+
+def test_ties_in_short_data_are_settled_without_python(monkeypatch):
+    questions, answer = [], Referee.answer
+    monkeypatch.setattr(Referee, "answer", lambda self, question: questions.append(question) or answer(self, question))
+    _, subproofs = prove(problem_of("haberman100.csv", "0"))
+    assert sum(len(subproof.sizes) for subproof in subproofs) > 20 * (1 + questions.count(SETTLE))
+
+
+def test_recalled_conflicts_do_not_lean_on_a_literal_that_is_being_forced():
+    case = certcheck.labelcover.generate("weak-zero", k=4, maps="injective")
+    sample = certcheck.labelcover.reduce(case).sample
+    assert prove(MarginProblem.of(sample, "297/800"))[0] == Fraction(29, 16384)
+
+
+def test_a_literal_seated_twice_by_rounding_errors_is_not_used():
+    offsets = [(-1, 0), (0, -1), (0, 1), (4, 4), (2, 0), (-1, -4), (4, -4), (2, -4), (2, 2), (-4, -1)]
+    sample = certcheck.Sample([[10**17 + a, 10**17 + b] for a, b in offsets], [-1, 1, 1, 1, 1, -1, 1, 1, 1, 1])
+    assert prove(MarginProblem.of(sample, "1/3", 2, False, ["1/2", 2]))[0] == 2
+
+
+def test_a_margin_beyond_the_range_of_floats():
+    assert prove(MarginProblem.of(certcheck.Sample([[10**350], [-(10**350)]], [1, -1]), 10**350, "inf", True))[0] == 1
+
+
+@pytest.mark.parametrize(
+    ("file", "gamma"), [("wdbc200.csv", "0.05"), ("bupa60.csv", "0.01"), ("housevotes.csv", "0.3")]
+)
+def test_optima_rise_with_p(file, gamma):
+    optima = [prove(problem_of(file, gamma, norm))[0] for norm in ("1", "3/2", "2", "3", "4")]
+    assert optima == sorted(optima)
+
+
+@pytest.mark.parametrize("norm", ["inf", "2"])
+def test_the_smooth_start_is_close_to_the_optimum_of_a_large_sample(norm):
+    (case,) = (case for case in SUITE if case["file"] == "gauss5000x2.csv" and case["norm"] == norm)
+    incumbent = incumbent_for(problem_of(case["file"], case["gamma"], norm))
+    incumbent.offer_vector(smooth_start(incumbent.geometry, incumbent.aim().weights, incumbent.stopped))
+    assert incumbent.error <= 1.05 * int(case["opt"])
