@@ -67,8 +67,9 @@ class Halfspace:
 
     def budgeted(self, budget: Sequence[Fraction] | None) -> tuple[list[int], int]:
         """The vector whose dual norm says how far a perturbation can move the score, and its denominator."""
-        shares = budget or [Fraction(1)] * len(self.weights)
-        return over_common_denominator([weight * share for weight, share in zip(self.weights, shares, strict=True)])
+        if not budget:
+            return over_common_denominator(self.weights)
+        return over_common_denominator([weight * share for weight, share in zip(self.weights, budget, strict=True)])
 
     def scores(self, sample: Sample) -> tuple[Integers, int]:
         """⟨weights, x⟩ + intercept at each point, as numerators and their denominator."""

@@ -27,6 +27,8 @@ _NUMBER = re.compile(r"[-+]?(?:\d+/\d+|(?:\d+(?:\.\d*)?|\.\d+)(?:[eE](?P<exponen
 
 def exact(value: Any, name: str) -> Fraction:
     """The value as written: text as its digits, a float as its shortest decimal in its own type."""
+    if type(value) is Fraction and type(value.numerator) is type(value.denominator) is int:
+        return require_short(value, name)
     if isinstance(value, Rational):
         return require_short(Fraction(int(value.numerator), int(value.denominator)), name)
     if isinstance(value, np.bool_):
