@@ -2,6 +2,7 @@
 
 import math
 
+from certcheck.problem.errors import InputError
 from certcheck.search.geometry import Geometry
 from certcheck.search.kernels.basis import Step, new_basis
 from certcheck.search.kernels.blocks import Room
@@ -13,6 +14,8 @@ from certcheck.search.kernels.ties import Ties
 from certcheck.search.kernels.writer import Writer
 from certcheck.search.standing import Aim
 
+# A basis is a dense square of this side.
+MAX_FEATURES = 2000
 # Pricing settles for the best of this many literals, so that a pivot costs the same in a sample of any size.
 _WINDOW = 384
 # Entries of one list of a subproof, after which it ends. It keeps a record well under the format's limit.
@@ -22,6 +25,8 @@ _WRITER_LIMIT = 1 << 21
 def new_solver(aim: Aim, budget: int, seed: int) -> Solver:
     geometry = aim.incumbent.geometry
     count, dimension, stride = len(geometry.points), geometry.dimension, geometry.stride
+    if (features := geometry.problem.sample.dimension) > MAX_FEATURES:
+        raise InputError(f"the sample has {features:,} features; the search takes {MAX_FEATURES:,}, so drop some")
     space = Space(
         count=count,
         dimension=dimension,

@@ -30,7 +30,7 @@ from certcheck.solve.pacing import load_untimed
 
 # Work is counted in units of roughly a nanosecond.
 _FIRST_WORK = 30_000_000
-_TASK_WORK = 200_000_000
+_TASK_WORK = 400_000_000
 _TASK_WORK_PER_CELL = 1000
 _CLIMB_WORK_PER_CELL = 150
 # A sample with more cells than this may keep one node busy for longer than Ctrl-C should wait.

@@ -101,3 +101,8 @@ def test_the_smooth_start_is_close_to_the_optimum_of_a_large_sample(norm):
     incumbent = incumbent_for(problem_of(case["file"], case["gamma"], norm))
     incumbent.offer_vector(smooth_start(incumbent.geometry, incumbent.aim().weights, incumbent.stopped))
     assert incumbent.error <= 1.05 * int(case["opt"])
+
+
+@pytest.mark.parametrize("norm", ["inf", "2", "3"])
+def test_a_tiny_margin_gives_the_optimum_without_one(norm):
+    assert prove(problem_of("haberman100.csv", "1e-9", norm))[0] == prove(problem_of("haberman100.csv", "0"))[0]

@@ -83,3 +83,8 @@ def test_the_ladder_backs_off_from_a_rung_that_is_too_high():
     assert ladder.gives_up(first, 10**9, 0)
     ladder.record_miss(first)
     assert 0 < ladder.next_rung(0, 300, float("inf")) < first
+
+
+def test_too_many_features_are_refused_with_the_limit():
+    with pytest.raises(certcheck.InputError, match="2,001 features; the search takes 2,000"):
+        certcheck.opt([[0] * 2001, [1] * 2001], [1, -1], gamma="0.1", intercept=True)

@@ -1,7 +1,7 @@
 """Closing a node by a pack of conflicts, or narrowing it as far as its best pack allows."""
 
 from certcheck.checker.subproof import CLOSE, FREE, HARDEN, RIGHT
-from certcheck.search.kernels.branching import choose_point
+from certcheck.search.kernels.branching import choose_point, rounds_worth_a_split
 from certcheck.search.kernels.compiling import kernel
 from certcheck.search.kernels.generation import find_conflicts, prepare_solver, recall_conflicts
 from certcheck.search.kernels.node import DECIDE, NODE_CLOSES, Node, ask_exactly, assume, enlist, refresh_pool
@@ -27,8 +27,8 @@ def bound_node(node: Node) -> int:
         pool.free[pool.free_count] = point
         pool.free_count += node.states[point] == FREE
     early_rounds = _EARLY_ROUNDS if pool.count else 2 * _EARLY_ROUNDS
-    bound = missing = 0
-    for rounds in range(_MOST_ROUNDS + 1):
+    bound = missing = rounds = 0
+    while True:
         if refresh_pool(node):
             return CLOSED
         improve_shares(space, pool, _SWEEPS_OF_NEW if rounds else _SWEEPS_OF_INHERITED)
@@ -38,13 +38,15 @@ def bound_node(node: Node) -> int:
             _write_pack(node, CLOSE)
             return CLOSED
         patience = _EARLY_PATIENCE if rounds < early_rounds else _LATE_PATIENCE
-        if rounds == _MOST_ROUNDS or (rounds and (bound - last) * patience < missing):
+        stalled = rounds >= _MOST_ROUNDS or (rounds > 0 and (bound - last) * patience < missing)
+        if stalled and rounds >= rounds_worth_a_split(node, missing / max(1, bound - node.wrong_weight)):
             break
         drop_dear_conflicts(pool)
         if rounds == 0 and (prepare_solver(node) or recall_conflicts(node)):
             return CLOSED
         if find_conflicts(node):
             return CLOSED
+        rounds += 1
     hardened = _harden(node, missing)
     point = choose_point(node)
     drop_dear_conflicts(pool)

@@ -9,6 +9,32 @@ from certcheck.search.kernels.space import score
 
 # Conflicts in a pack for each coordinate: below FEW one rule decides, above MANY the other, and between them both.
 _FEW, _MANY = 4.0, 18.0
+# Where conflicts have fewer free points than this, a few rounds find nearly all that matter.
+_LONG_CONFLICT = 6
+
+
+@kernel
+def _pack_size(node: Node) -> float:
+    """The number of conflicts in the pack, each counted by the part of a point's weight that its share is."""
+    pool, weights, size = node.pool, node.solver.space.weights, 1e-9
+    for conflict in range(pool.count):
+        size += pool.shares[conflict] / max(1, weights[pool.members[pool.starts[conflict]]])
+    return size
+
+
+@kernel
+def _halving(node: Node, pack_size: float) -> float:
+    return min(1.0, max(0.0, math.log(pack_size / node.solver.space.dimension / _FEW) / math.log(_MANY / _FEW)))
+
+
+@kernel
+def rounds_worth_a_split(node: Node, missing_per_packed: float) -> float:
+    """Above a large subtree, many rounds cost little beside it, and their prices show the best outlier."""
+    if node.pool.starts[node.pool.count] < _LONG_CONFLICT * node.pool.count:
+        return 0.0
+    size = _pack_size(node)
+    log_nodes = missing_per_packed * min(9.0, 0.6 * size)
+    return (1.0 - _halving(node, size)) * min(60.0, 13.0 * (log_nodes - 2.1))
 
 
 @kernel
@@ -25,11 +51,7 @@ def choose_point(node: Node) -> int:
         size = pool.starts[conflict + 1] - pool.starts[conflict]
         for entry in range(pool.starts[conflict], pool.starts[conflict + 1]):
             presence[pool.members[entry]] += (pool.shares[conflict] + 1e-3) / (size * size)
-    # The size of the pack, counting a conflict as the part of one of its points' weight that its share is.
-    conflicts = 1e-9
-    for conflict in range(pool.count):
-        conflicts += pool.shares[conflict] / max(1, space.weights[pool.members[pool.starts[conflict]]])
-    halving = min(1.0, max(0.0, math.log(conflicts / space.dimension / _FEW) / math.log(_MANY / _FEW)))
+    halving = _halving(node, _pack_size(node))
     best, top = -1, 0.0
     for index in range(pool.free_count):
         point = pool.free[index]

@@ -16,7 +16,7 @@ _RECALLED = 4000
 _DEAR = 0.9
 _DEAD = 9.0
 # How much an earlier round's classifier counts in the sums that guide branching.
-_MEMORY = 0.8
+_MEMORY = 0.93
 
 
 @kernel

@@ -85,8 +85,12 @@ def confirm_conflict(node: Node) -> int:
     if step.size == 0:
         return NO_CONFLICT
     if not node.exact_only:
-        if conflict_slack(space, step.literals, step.multipliers, step.size, step.first) > CLEAR and node.rounds:
+        slack = conflict_slack(space, step.literals, step.multipliers, step.size, step.first)
+        if slack > CLEAR and node.rounds:
             return keep_conflict(node, UNROUNDED)
+        # Only the tightening made it a conflict. Exact arithmetic would be slow to say the same.
+        if slack < -CLEAR and space.radius == 1.0:
+            return NO_CONFLICT
         if node.ties.usable and settle_tie(space, node.ties, step):
             return keep_conflict(node, WHOLE)
     return ask_exactly(node, SETTLE)

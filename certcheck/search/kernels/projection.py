@@ -85,7 +85,8 @@ def _project(space: Space, basis: Basis, step: Step, member: int, violation: flo
             store(rates, lane, load(rates, lane) - part)
             squares = squares + part * part
         square = lane_sum(squares)
-        moves = pivot >= 0 and square > 1e-16
+        # The open columns grow as the margin shrinks, and their rounding errors with them.
+        moves = pivot >= 0 and square * space.sensitivity**2 > 1e-21
         leaving, length = ratio_test(space, basis, rates)
         if leaving < 0 and not moves:
             collect_conflict(space, basis, step, member, 1.0, True)
@@ -119,7 +120,6 @@ def _activate(space: Space, basis: Basis, step: Step, pivot: int, square: float)
     length = math.copysign(math.sqrt(square), mirror[pivot])
     reflecting, eliminating = 1.0 / (square + length * mirror[pivot]), 1.0 / square
     mirror[pivot] += length
-    rates[pivot] = -1.0 - length
     for axis in range(space.dimension):
         start = axis * stride
         along_mirror = (direction[axis] + length * inverse[start + pivot]) * reflecting
@@ -127,6 +127,7 @@ def _activate(space: Space, basis: Basis, step: Step, pivot: int, square: float)
         for lane in range(0, stride, LANES):
             change = load(mirror, lane) * along_mirror + load(rates, lane) * along_rates
             store(inverse, start + lane, load(inverse, start + lane) - change)
+        inverse[start + pivot] = along_rates
     basis.marks[pivot] = 0.0
 
 

@@ -6,7 +6,7 @@ from certcheck.search.kernels.compiling import kernel
 from certcheck.search.kernels.lanes import TILE, filled_tile, lane_max, larger, load_tile, store, tag_of, tagged
 from certcheck.search.kernels.projection import BALL_CLEARANCE, follow_ball, projection_add
 from certcheck.search.kernels.simplex import simplex_add
-from certcheck.search.kernels.space import TOLERANCE, Space, scaled_norm, sign_of
+from certcheck.search.kernels.space import STOP, TOLERANCE, Space, scaled_norm, sign_of
 
 
 class Table(Block):
@@ -110,4 +110,6 @@ def solve(solver: Solver) -> int:
             outcome = follow_ball(space, basis, step, inside)
         if outcome != GOING:
             return outcome
+        if space.signals[STOP]:
+            break
     return STALLED
