@@ -93,7 +93,11 @@ def measure(case: Case, limit: float, jobs: int) -> dict[str, Any]:
 def frontier(limit: float) -> str:
     cases = [SUITE[name] for name in ("heart-linf", "bupa-linf", "ionosphere-linf")]
     cases += [SUITE["sonar-linf"] | {"name": "sonar-linf, certify at δ = 0.5", "delta": "0.5"}]
-    cases += [{"name": "injective Label Cover, k = Δ = 6", "gadget": 6}]
+    return markdown(HEADING, (measure(case, limit, 2)["row"] for case in cases))
+
+
+def gadgets(limit: float) -> str:
+    cases = [{"name": f"injective NO instance, k = Δ = {k}", "gadget": k} for k in (5, 6)]
     return markdown(HEADING, (measure(case, limit, 2)["row"] for case in cases))
 
 
@@ -153,7 +157,7 @@ def routine(limit: float) -> str:
 
 
 def main() -> None:
-    tables = {table.__name__: table for table in (routine, large, cores, frontier)}
+    tables = {table.__name__: table for table in (routine, large, cores, frontier, gadgets)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("tables", nargs="+", choices=list(tables))
     parser.add_argument("--time-limit", type=float, default=600, help="seconds for a frontier case; a tenth for large")
