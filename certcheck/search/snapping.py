@@ -41,7 +41,7 @@ def _equations(geometry: Geometry, literals: list[int], multipliers: Vector) -> 
         return columns[bounded:], slack
     vanishing = np.abs(total) < _NEGLIGIBLE
     if vanishing.all():
-        return [*columns, sides], 1e-6
+        return ([*columns, sides] if abs(side) < _NEGLIGIBLE else columns), 1e-6
     signs = np.sign(total).astype(int).tolist()
     if geometry.p == math.inf:
         tight = np.flatnonzero(sizes > side * (1 - _NEGLIGIBLE)).tolist()

@@ -103,6 +103,7 @@ def test_the_smooth_start_is_close_to_the_optimum_of_a_large_sample(norm):
     assert incumbent.error <= 1.05 * int(case["opt"])
 
 
+@pytest.mark.parametrize("gamma", ["1e-9", "1e-14"])
 @pytest.mark.parametrize("norm", ["inf", "2", "3"])
-def test_a_tiny_margin_gives_the_optimum_without_one(norm):
-    assert prove(problem_of("haberman100.csv", "1e-9", norm))[0] == prove(problem_of("haberman100.csv", "0"))[0]
+def test_a_tiny_margin_gives_the_optimum_without_one(norm, gamma):
+    assert prove(problem_of("haberman100.csv", gamma, norm))[0] == prove(problem_of("haberman100.csv", "0"))[0]
