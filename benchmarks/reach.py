@@ -115,10 +115,10 @@ def cores(limit: float) -> str:
         flipped = {"name": "flipped, 50,000 × 2", "kind": "flipped", "shape": (50_000, 2)}
         for case in (
             SUITE["bupa-linf"],
-            SUITE["ionosphere-linf"] | {"name": "ionosphere-linf, δ = 0.25", "delta": "0.25"},
+            SUITE["ionosphere-linf"] | {"name": "ionosphere-linf, δ = 0.1", "delta": "0.1"},
             flipped,
         ):
-            one, two = measure(case, limit / 4, 1), measure(case, limit / 4, 2)
+            one, two = measure(case, limit / 3, 1), measure(case, limit / 3, 2)
             yield [
                 case["name"],
                 *(f"{x:.3g}" for key in ("opt", "verify") for x in (one[key], two[key], one[key] / two[key])),

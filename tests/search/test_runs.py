@@ -107,3 +107,13 @@ def test_the_smooth_start_is_close_to_the_optimum_of_a_large_sample(norm):
 @pytest.mark.parametrize("norm", ["inf", "2", "3"])
 def test_a_tiny_margin_gives_the_optimum_without_one(norm, gamma):
     assert prove(problem_of("haberman100.csv", gamma, norm))[0] == prove(problem_of("haberman100.csv", "0"))[0]
+
+
+def test_a_long_solve_in_a_large_sample_finishes_in_floating_point(monkeypatch):
+    monkeypatch.setattr("certcheck.search.layout._WINDOW", 32)
+    monkeypatch.setattr("certcheck.search.exact.decide", None)
+    random = np.random.default_rng(0)
+    X, direction = random.uniform(-1, 1, (100_000, 20)).round(3), random.normal(size=20)
+    scores = X @ direction / np.abs(direction).sum()
+    sample = certcheck.Sample(X[abs(scores) > 0.0102], np.sign(scores[abs(scores) > 0.0102]))
+    assert prove(MarginProblem.of(sample, "0.01", "inf", True))[0] == 0

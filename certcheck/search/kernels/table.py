@@ -58,14 +58,14 @@ def append_literal(space: Space, table: Table, literal: int, priority: float) ->
 
 
 @kernel
-def most_violated(solver: Solver, table: Table) -> int:
+def most_violated(solver: Solver, table: Table, widening: int) -> int:
     """A violated literal, or −1."""
     space, vector, coefficients, axes = solver.space, solver.basis.vector, table.coefficients, solver.basis.moving
     axis_count = solver.basis.moving_count
     size, dimension, first = table.size, space.dimension, table.cursor
     best, seen, top = filled_tile(0.0), 0, 0.0
     while seen < size and top < 1e-300:
-        limit = min(size, seen + table.window)
+        limit = min(size, seen + (table.window << widening))
         while seen < limit:
             violations, start = load_tile(table.sides, first), first * dimension
             for index in range(axis_count):
@@ -92,14 +92,16 @@ def solve(solver: Solver) -> int:
     """Go on from the current basis. On CONFLICT the conflict is in `solver.step`, and the basis is spoiled."""
     space, basis, step = solver.space, solver.basis, solver.step
     inside = 1.0 - BALL_CLEARANCE
-    for _ in range(200 + 50 * space.dimension):
-        literal = most_violated(solver, solver.assumed)
+    for steps in range(200 + 50 * space.dimension):
+        # A long solve is near its end, where a window rarely holds the literals that matter.
+        widening = steps // (16 + 2 * space.dimension)
+        literal = most_violated(solver, solver.assumed, widening)
         # Even when u has left the ball the assumed literals come in first: they push free ones out of the conflict.
         if literal < 0 and _outside_ball(solver):
             collect_conflict(space, basis, step, -1, 0.0, False)
             return CONFLICT
         if literal < 0:
-            literal = most_violated(solver, solver.candidates)
+            literal = most_violated(solver, solver.candidates, widening)
         if literal >= 0 and solver.simplex:
             outcome = simplex_add(space, basis, step, literal)
         elif literal >= 0:
