@@ -42,8 +42,8 @@ def synthetic(kind: str, rows: int, features: int, seed: int = 7) -> tuple[Any, 
 
 def question(case: Case) -> tuple[tuple[Any, ...], dict[str, Any]]:
     if "gadget" in case:
-        problem = Gadget(certcheck.labelcover.generate("weak-zero", k=case["gadget"], maps="injective")).problem()
-        return (problem.sample,), {"gamma": problem.gamma}
+        gadget = Gadget(certcheck.labelcover.generate("weak-zero", k=case["gadget"], maps="injective"))
+        return (gadget.sample,), {"gamma": gadget.problem(relaxed=case["relaxed"]).gamma}
     if "kind" in case:
         return synthetic(case["kind"], *case["shape"]), {"gamma": "0.01", "intercept": True}
     return (certcheck.read(ROOT / "cases" / case["file"]),), {key: case[key] for key in ("gamma", "norm", "intercept")}
@@ -97,8 +97,9 @@ def frontier(limit: float) -> str:
 
 
 def gadgets(limit: float) -> str:
-    cases = [{"name": f"injective NO instance, k = Δ = {k}", "gadget": k} for k in (5, 6)]
-    return markdown(HEADING, (measure(case, limit, 2)["row"] for case in cases))
+    margins = {"γ": False, "0.99γ": True}
+    cases = [{"name": f"k = Δ = {k}, at {at}", "gadget": k, "relaxed": margins[at]} for k in (5, 6) for at in margins]
+    return markdown(HEADING, (measure(case, limit / 5, 2)["row"] for case in cases))
 
 
 def large(limit: float) -> str:
@@ -160,7 +161,7 @@ def main() -> None:
     tables = {table.__name__: table for table in (routine, large, cores, frontier, gadgets)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("tables", nargs="+", choices=list(tables))
-    parser.add_argument("--time-limit", type=float, default=600, help="seconds for a frontier case; a tenth for large")
+    parser.add_argument("--time-limit", type=float, default=600, help="seconds for a frontier case; others get less")
     options = parser.parse_args()
     for name in options.tables:
         write_table(PERFORMANCE, tables[name](options.time_limit), name)
