@@ -8,7 +8,7 @@ from certcheck.checker.points import Points
 from certcheck.problem.errors import ProofError
 from certcheck.problem.numbers import Integers, magnitude
 
-_CELLS_AT_ONCE = 1 << 16
+_CELLS_AT_ONCE = 1 << 18
 _FRACTION_BITS = 30
 
 
