@@ -63,7 +63,7 @@ def prove(aim: Aim, roots: Bytes, budget: int, seed: int, exact_only: bool = Fal
         callback=CALLBACK,
         literal_costs=Room(2 * count),
         exact_only=exact_only,
-        rounds=not geometry.needs_exact_multipliers,
+        can_round=not geometry.needs_exact_multipliers,
         ties=new_ties(geometry),
         **dict.fromkeys(("states", "trail", "places", "entries", "violations", "distances", "presence"), Room(count)),
         **dict.fromkeys(("offered", "last_vector"), Room(geometry.stride)),

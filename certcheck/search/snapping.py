@@ -7,8 +7,8 @@ from flint import fmpz_mat
 
 from certcheck.checker.conflicts import Conflict
 from certcheck.search.geometry import Geometry, Vector
-
-_NEGLIGIBLE = 1e-7
+from certcheck.search.kernels.slack import CLEAR
+from certcheck.search.kernels.ties import NEGLIGIBLE
 
 
 def snap(geometry: Geometry, literals: list[int], multipliers: Vector) -> Conflict:
@@ -37,14 +37,14 @@ def _equations(geometry: Geometry, literals: list[int], multipliers: Vector) -> 
     total = signed @ geometry.rows[chosen >> 1, :bounded]
     sizes, side = np.abs(total) * geometry.inverse_costs[:bounded], signed.sum()
     slack = (side - (np.linalg.norm(sizes, geometry.p) if bounded else 0)) * geometry.sensitivity
-    if slack > 1e-11:
+    if slack > CLEAR:
         return columns[bounded:], slack
-    vanishing = np.abs(total) < _NEGLIGIBLE
+    vanishing = np.abs(total) < NEGLIGIBLE
     if vanishing.all():
-        return ([*columns, sides] if abs(side) < _NEGLIGIBLE else columns), 1e-6
+        return ([*columns, sides] if abs(side) < NEGLIGIBLE else columns), 1e-6
     signs = np.sign(total).astype(int).tolist()
     if geometry.p == math.inf:
-        tight = np.flatnonzero(sizes > side * (1 - _NEGLIGIBLE)).tolist()
+        tight = np.flatnonzero(sizes > side * (1 - NEGLIGIBLE)).tolist()
         tied = [[signs[axis] * a - r for a, r in zip(columns[axis], sides, strict=True)] for axis in tight]
     else:
         # Exact for p = 1, and for any p when one coordinate is left.

@@ -27,7 +27,7 @@ class Node(Block):
     # Floating point is trusted with no conflict at all.
     exact_only: int
     # Rounded multipliers can do, as nothing but an intercept must cancel.
-    rounds: int
+    can_round: int
     ties: Ties
     # Scratch: each point's place in the conflict at hand.
     entries: Ints
@@ -86,7 +86,7 @@ def confirm_conflict(node: Node) -> int:
         return NO_CONFLICT
     if not node.exact_only:
         slack = conflict_slack(space, step.literals, step.multipliers, step.size, step.first)
-        if slack > CLEAR and node.rounds:
+        if slack > CLEAR and node.can_round:
             return keep_conflict(node, UNROUNDED)
         # Only the tightening made it a conflict. Exact arithmetic would be slow to say the same.
         if slack < -CLEAR and space.radius == 1.0:
