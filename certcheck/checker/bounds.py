@@ -6,14 +6,17 @@ from typing import Any
 
 from certcheck.checker.certificate import Certificate
 from certcheck.checker.claims import Finding, Outcome, model_field, only, rational_field
-from certcheck.checker.ledger import proved_lower_bound
 from certcheck.checker.points import Points
 from certcheck.checker.proof import Proof
 from certcheck.checker.records import field
+from certcheck.checker.stream import proved_lower_bound
 from certcheck.problem.errors import ProofError
 from certcheck.problem.halfspace import Halfspace
 from certcheck.problem.margin import MarginProblem
 from certcheck.problem.sample import Sample
+
+# Less of a proof than this is checked in the time that a process takes to start.
+_BYTES_PER_PROCESS = 1 << 23
 
 
 @dataclass(frozen=True)
@@ -48,6 +51,7 @@ def check_bounds(problem: MarginProblem, claimed: Any, proof: Proof, jobs: int =
     witness = model_field(claimed, "witness", problem.sample)
     if (error := witness_error(problem, witness)) != upper:
         raise ProofError(f"the witness errs on {error}, but the claimed upper bound is {upper}")
+    jobs = min(jobs, proof.size // _BYTES_PER_PROCESS)
     proved = proved_lower_bound(Points.of(problem), proof, jobs) if len(proof) else 0
     if not 0 <= lower <= proved:
         raise ProofError(f"the proof shows OPT ≥ {proved}, but the claimed lower bound is {lower}")

@@ -1,9 +1,6 @@
 """Putting subproofs together into a lower bound on OPT."""
 
-from collections import Counter, deque
-from collections.abc import Iterable
-from concurrent.futures import Future, ThreadPoolExecutor
-from fractions import Fraction
+from collections import Counter
 from typing import NamedTuple
 
 from certcheck.checker.conflicts import check_conflict
@@ -60,19 +57,3 @@ class Ledger:
         if self.open or self.bound is None:
             raise ProofError(f"the proof leaves {self.open.total():,} of its nodes open")
         return max(0, self.bound)
-
-
-def proved_lower_bound(points: Points, records: Iterable[bytes], jobs: int = 1) -> Fraction:
-    """Check a proof as a stream, with at most 2·jobs subproofs in memory. No proof at all shows OPT ≥ 0."""
-    checker, ledger = SubproofChecker(points), Ledger(points)
-    waiting: deque[Future[Receipt]] = deque()
-    with ThreadPoolExecutor(jobs) as pool:
-        for record in records:
-            if len(waiting) == 2 * jobs:
-                ledger.enter(waiting.popleft().result())
-            waiting.append(pool.submit(lambda record: checker.check(Subproof.from_record(record)), record))
-        if not waiting:
-            return Fraction(0)
-        for receipt in waiting:
-            ledger.enter(receipt.result())
-    return ledger.proved() * points.unit

@@ -61,6 +61,11 @@ class Proof:
         except OSError as error:
             raise InputError(f"cannot keep the proof: {error.strerror}; set TMPDIR to a folder with room") from error
 
+    @property
+    def size(self) -> int:
+        """The bytes of the records in the file."""
+        return sum(size for _, size in self._spans)
+
     def __len__(self) -> int:
         return len(self._spans) + (self._first is not None)
 

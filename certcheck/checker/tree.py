@@ -12,7 +12,7 @@ from certcheck.problem.numbers import Integers, magnitude, total, wide_enough
 
 MAX_OPEN_BYTES = 1 << 28
 MAX_STEP_LITERALS = 1 << 24
-_CELLS_AT_ONCE = 1 << 18
+_CELLS_AT_ONCE = 1 << 17
 
 
 def replay(points: Points, subproof: Subproof) -> tuple[list[bytes], list[bytes]]:

@@ -27,7 +27,9 @@ def verify(
     nu: Expected = None,
     epsilon: Expected = None,
     expect_opt: Annotated[str | None, typer.Option(metavar="VALUE", help="OPT must be proved to be this.")] = None,
-    jobs: Annotated[int, typer.Option(metavar="N", help="Threads to check with.")] = 1,
+    jobs: Annotated[
+        int | None, typer.Option(metavar="N", help="Processes for a long proof; by default one a core.")
+    ] = None,
     json: Json = False,
 ) -> None:
     """Check a certificate in exact arithmetic, with no solver."""

@@ -1,5 +1,6 @@
 """A grid of commands, run here or on a Dask cluster, into one CSV file that also lets it resume."""
 
+import json
 import logging
 import os
 import time
@@ -13,16 +14,19 @@ from queue import Empty, SimpleQueue
 from typing import Any
 
 from certcheck.checker.claims import Outcome
-from certcheck.explore.sweeping.cells import Settings, failure, run_cell
+from certcheck.explore.sweeping.cells import Settings, cell_service, failure, run_cell
 from certcheck.explore.sweeping.grid import Planned, plan, with_full_paths
-from certcheck.explore.sweeping.processes import Submit, local_processes
 from certcheck.explore.sweeping.table import OUTCOMES, Row, Table
 from certcheck.problem.counts import counted
 from certcheck.problem.errors import InputError
 from certcheck.problem.files import PathLike
+from certcheck.problem.processes import Processes
 from certcheck.solve.display import Displayed, html_table
 from certcheck.solve.effort import Effort
 from certcheck.solve.pacing import stoppable
+
+# Takes the arguments of `run_cell`, and gives a future of its report.
+Submit = Callable[..., Any]
 
 _POLL_SECONDS = 0.1
 _ROWS_DISPLAYED = 50
@@ -105,9 +109,14 @@ def _folder(path: PathLike) -> Path:
 def _workers(effort: Effort, cells: int) -> Iterator[tuple[Submit, int]]:
     """A way to start a cell, and the threads that each cell may use."""
     if effort.scheduler is None:
-        processes = min(effort.workers, cells)
-        with local_processes(processes) as submit:
-            yield submit, effort.workers // processes
+        count = min(effort.workers, cells)
+        # In other processes, so that a user's function that crashes costs one cell.
+        with Processes(count, cell_service) as processes:
+
+            def run_there(*arguments: Any) -> Any:
+                return json.loads(processes.ask(json.dumps(arguments).encode()))
+
+            yield partial(processes.threads.submit, run_there), effort.workers // count
         return
     from certcheck.solve.cluster import client_of
 

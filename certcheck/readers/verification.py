@@ -12,6 +12,7 @@ from certcheck.problem.errors import InputError, ProofError
 from certcheck.problem.files import PathLike
 from certcheck.problem.norm import Norm
 from certcheck.problem.numbers import Number, non_negative
+from certcheck.problem.processes import cores
 from certcheck.problem.sample import Sample
 from certcheck.readers import matching
 from certcheck.readers.arguments import as_halfspace
@@ -60,13 +61,13 @@ def verify(
     nu: Number | None = None,
     epsilon: Number | None = None,
     expect_opt: Number | None = None,
-    jobs: int = 1,
+    jobs: int | None = None,
 ) -> Verification:
     """Check a certificate of any kind, with no solver. Each other argument that is given must match its claim.
 
     `data` is a file or a Sample; for a claim about a CSP or Label Cover instance, that instance or its file.
     """
-    jobs = require_whole(jobs, "jobs", 1, 1024)
+    jobs = cores() if jobs is None else require_whole(jobs, "jobs", 1, 1024)
     if not isinstance(certificate, Certificate | str | os.PathLike):
         raise InputError(f"the certificate is a {type(certificate).__name__}; give a file name or result.certificate")
     given = {"gamma": gamma, "delta": delta, "nu": nu, "epsilon": epsilon}

@@ -1,7 +1,6 @@
 """How much a search may spend, and where."""
 
 import math
-import os
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -12,6 +11,7 @@ from typing import Any
 from certcheck.problem.errors import InputError
 from certcheck.problem.files import PathLike
 from certcheck.problem.numbers import non_negative
+from certcheck.problem.processes import cores
 
 # Called a few times a second, on long runs, with the proved lower and upper bound.
 Progress = Callable[[Fraction, Fraction], None]
@@ -42,8 +42,7 @@ class Effort:
 
     @property
     def workers(self) -> int:
-        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-        return self.jobs or cores or 1
+        return self.jobs or cores()
 
     @property
     def seconds_left(self) -> float:

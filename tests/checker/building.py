@@ -5,9 +5,9 @@ from fractions import Fraction
 import numpy as np
 
 from certcheck.checker.bounds import Bounds
-from certcheck.checker.ledger import proved_lower_bound
 from certcheck.checker.points import Points
 from certcheck.checker.proof import Proof
+from certcheck.checker.stream import proved_lower_bound
 from certcheck.checker.subproof import CLOSE, FORCE, HARDEN, SPLIT, Subproof
 from certcheck.problem.halfspace import Halfspace
 from certcheck.problem.margin import MarginProblem

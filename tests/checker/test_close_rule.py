@@ -2,9 +2,9 @@ from fractions import Fraction
 
 import pytest
 
-from certcheck.checker.ledger import proved_lower_bound
 from certcheck.checker.points import Points
 from certcheck.checker.records import decode_record, encode_record
+from certcheck.checker.stream import proved_lower_bound
 from certcheck.problem.errors import ProofError
 from tests.checker.building import (
     TRIANGLE_PAIRS,

@@ -1,7 +1,7 @@
 import pytest
 
-from certcheck.checker.ledger import proved_lower_bound
 from certcheck.checker.points import Points
+from certcheck.checker.stream import proved_lower_bound
 from certcheck.checker.subproof import FREE, RIGHT, WRONG
 from certcheck.problem.errors import ProofError
 from tests.checker.building import (

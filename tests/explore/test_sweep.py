@@ -110,7 +110,7 @@ def test_a_failing_cell_is_recorded_and_tried_again():
     assert table("outcome", "message", "answer") == [
         ("error", "RuntimeError: no luck", ""),
         ("error", "SystemExit: 4", ""),
-        ("error", "ChildProcessError: the cell's process ended with status 9", ""),
+        ("error", "ChildProcessError: the process ended with status 9", ""),
         ("done", "", "fine"),
     ]
     echo("raises", "fine")

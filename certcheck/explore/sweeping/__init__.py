@@ -1,1 +1,1 @@
-"""The parts of `sweep`: its grid, one cell, the processes that run cells, and the table of results."""
+"""The parts of `sweep`: its grid, one cell, and the table of results."""

@@ -2,6 +2,7 @@
 
 import importlib
 import inspect
+import json
 import os
 import sys
 import time
@@ -161,6 +162,10 @@ def run_cell(settings: Settings, folder: str, jobs: int | None, certificate: str
     except (Exception, SystemExit) as error:
         report = failure(error)
     return {**report, "seconds": round(time.perf_counter() - started, 3)}
+
+
+def cell_service(_greeting: bytes) -> Callable[[bytes], bytes]:
+    return lambda request: json.dumps(run_cell(*json.loads(request))).encode()
 
 
 def _reload_edited(modules: list[ModuleType]) -> None:
