@@ -13,7 +13,7 @@ from certcheck.problem.halfspace import Halfspace
 from certcheck.problem.numbers import total
 from certcheck.search import exact
 from certcheck.search.geometry import Geometry, Vector
-from certcheck.search.kernels.space import INCUMBENT, STOP, TARGET, TOLERANCE
+from certcheck.search.kernels.space import HAND_BACK, INCUMBENT, STOP, TARGET, TOLERANCE
 
 # Shares are this fine, as a part of the lightest point. Finer ones lengthen certificates and prove little more.
 _SHARES_PER_POINT = 120
@@ -105,7 +105,7 @@ class Aim:
         wide = weights.astype(object) if self._shift else weights
         self.weights = (wide * self._resolution >> self._shift).astype(np.int64)
         self.share_unit = Fraction(1 << self._shift, self._resolution)
-        self.signals = np.zeros(3, np.int64)
+        self.signals = np.zeros(4, np.int64)
         self.signals[STOP] = incumbent.stopped()
         self.publish()
 
@@ -116,6 +116,10 @@ class Aim:
     def settle_for(self, bound: int) -> None:
         self._bound = min(self._bound, bound)
         self.publish()
+
+    def hand_back(self, work: int) -> None:
+        """Have the running kernels give up their open nodes once they have done this much work; at 0, no longer."""
+        self.signals[HAND_BACK] = work
 
     def in_shares(self, bound: int) -> int:
         """The least sum of shares that is above bound − 1."""

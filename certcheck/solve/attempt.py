@@ -88,4 +88,6 @@ class Attempt:
         self.proof.append(part.subproof)
         self.waiting.extend(part.opens)
         self.work += part.work
+        if len(part.opens):
+            self.aim.hand_back(0)
         self.aim.settle_for(receipt.bound)

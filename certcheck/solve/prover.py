@@ -31,7 +31,7 @@ from certcheck.solve.pacing import load_untimed
 # Work is counted in units of roughly a nanosecond.
 _FIRST_WORK = 30_000_000
 _TASK_WORK = 400_000_000
-_TASK_WORK_PER_CELL = 1000
+_SHORT_WORK, _SHORT_WORK_PER_CELL = 7_500_000, 50
 _CLIMB_WORK_PER_CELL = 150
 # A sample with more cells than this may keep one node busy for longer than Ctrl-C should wait.
 _INLINE_CELLS = 20_000
@@ -204,13 +204,17 @@ class _Prover:
             return None
         self._renew_rung()
         attempts = [self.rung, main] if self.ladder_work <= self._ladder_share() * done else [main, self.rung]
+        # A task starts with no conflicts, and in a large sample finding them again is costly.
+        short, longest = _SHORT_WORK + _SHORT_WORK_PER_CELL * self.geometry.rows.size, _TASK_WORK
         for attempt in filter(None, attempts):
             if task := attempt.next_task(self.workers):
-                # Short tasks at first, so that there are soon enough open nodes for every worker.
-                budget = min(_TASK_WORK, _FIRST_WORK // 4 + attempt.work // self.workers)
-                # A task starts with no conflicts, and in a large sample finding them again is costly.
-                budget += _TASK_WORK_PER_CELL * self.geometry.rows.size
+                # Short tasks at first, so that there are soon enough open nodes for every worker of a cluster.
+                budget = short + min(longest, attempt.work // self.workers)
                 return threads.submit(run_task, self.searcher, self.checker, attempt.aim, task, budget, True), attempt
+            if attempt in running:
+                attempt.aim.hand_back(short)
+                # The other attempt only fills the wait.
+                longest = 0
         return None
 
     def _renew_rung(self) -> None:

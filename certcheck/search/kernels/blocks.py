@@ -31,7 +31,7 @@ _DTYPES: dict[Any, Any] = {Floats: np.float64, Ints: np.int64, Bytes: np.uint8}
 _ELEMENTS: dict[Any, Any] = {Floats: types.float64, Ints: types.int64, Bytes: types.uint8}
 _WORD = struct.Struct("q")
 _ALIGNMENT = 64
-_KEPT_BYTES = 1 << 28
+_LEAST_BYTES = 1 << 28
 
 
 class Room(NamedTuple):
@@ -122,19 +122,17 @@ def _aligned(size: int) -> int:
 
 
 class _Scratch(threading.local):
-    """Reused between searches, because fresh pages cost a small problem more than its search does."""
+    """Reused between searches, because fresh pages are slow to get, and interrupt the other threads too."""
 
     memory = np.empty(0, np.uint8)
     base = 0
 
     def reserve(self, size: int) -> tuple[Bytes, int]:
-        if size <= len(self.memory):
-            return self.memory, self.base
-        # Only the pages that are touched cost anything. NumPy would ask for huge pages, each slow to clear.
-        memory = np.frombuffer(mmap.mmap(-1, max(size, _KEPT_BYTES), access=mmap.ACCESS_COPY), np.uint8)
-        if size <= _KEPT_BYTES:
-            self.memory, self.base = memory, memory.ctypes.data
-        return memory, memory.ctypes.data
+        if size > len(self.memory):
+            # Only the pages that are touched cost anything. NumPy would ask for huge pages, each slow to clear.
+            self.memory = np.frombuffer(mmap.mmap(-1, max(size, _LEAST_BYTES), access=mmap.ACCESS_COPY), np.uint8)
+            self.base = self.memory.ctypes.data
+        return self.memory, self.base
 
 
 _scratch = _Scratch()

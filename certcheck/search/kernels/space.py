@@ -9,7 +9,8 @@ from certcheck.search.kernels.lanes import LANES, absolute, filled, lane_max, la
 # A literal counts as violated only beyond this.
 TOLERANCE = 1e-8
 # The places in `Space.signals`. The target and the incumbent's error are in units of a share.
-STOP, TARGET, INCUMBENT = 0, 1, 2
+# HAND_BACK, if not 0, is the work after which a run with several open nodes ends, so that idle workers get some.
+STOP, TARGET, INCUMBENT, HAND_BACK = 0, 1, 2, 3
 
 
 class Space(Block):

@@ -6,7 +6,7 @@ from certcheck.search.kernels.bounding import AGAIN, CLOSED, bound_node
 from certcheck.search.kernels.compiling import kernel
 from certcheck.search.kernels.node import Node, assume
 from certcheck.search.kernels.pool import set_stiffness
-from certcheck.search.kernels.space import STOP
+from certcheck.search.kernels.space import HAND_BACK, STOP
 from certcheck.search.kernels.writer import begin_step, has_room, write_assumption
 
 
@@ -43,6 +43,8 @@ def search(tree: Tree) -> None:
                 _enter_root(tree)
             tree.unfinished = 1
         if space.work > space.budget or space.signals[STOP] or not _has_room(tree):
+            return
+        if 0 < space.signals[HAND_BACK] < space.work and tree.depth + tree.root_count:
             return
         point = bound_node(node)
         if point == CLOSED:
