@@ -35,7 +35,8 @@ _SHORT_WORK, _SHORT_WORK_PER_CELL = 7_500_000, 50
 _CLIMB_WORK_PER_CELL = 150
 # A sample with more cells than this may keep one node busy for longer than Ctrl-C should wait.
 _INLINE_CELLS = 20_000
-_SMOOTH_POINTS_PER_AXIS = 300
+# Past either of these, a sigmoid fit gives a better first classifier than local search does.
+_SMOOTH_POINTS_PER_AXIS, _SMOOTH_CELLS = 300, 100_000
 _POLL_SECONDS = 0.1
 
 
@@ -147,7 +148,8 @@ class _Prover:
 
     def _climb(self, budget: int) -> None:
         self.climbs += 1
-        if self.climbs == 1 and len(self.points) > _SMOOTH_POINTS_PER_AXIS * self.geometry.dimension:
+        tall = len(self.points) > _SMOOTH_POINTS_PER_AXIS * self.geometry.dimension
+        if self.climbs == 1 and (tall or self.geometry.rows.size > _SMOOTH_CELLS):
             self._start_at(smooth_start(self.geometry, self.incumbent.aim().weights, self.incumbent.stopped))
             self.climb_work += budget
             return

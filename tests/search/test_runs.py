@@ -103,6 +103,15 @@ def test_the_smooth_start_is_close_to_the_optimum_of_a_large_sample(norm):
     assert incumbent.error <= 1.05 * int(case["opt"])
 
 
+@pytest.mark.parametrize(("gamma", "norm"), [("0.01", "inf"), ("0.2", 2), (0, 2)])
+def test_the_smooth_start_separates_a_sample_with_more_features_than_points(gamma, norm):
+    random = np.random.default_rng(0)
+    sample = certcheck.Sample(random.normal(size=(200, 400)).round(2), random.choice([-1, 1], 200))
+    incumbent = incumbent_for(MarginProblem.of(sample, gamma, norm, True))
+    incumbent.offer_vector(smooth_start(incumbent.geometry, incumbent.aim().weights, incumbent.stopped))
+    assert incumbent.error == 0
+
+
 @pytest.mark.parametrize("gamma", ["1e-9", "1e-14"])
 @pytest.mark.parametrize("norm", ["inf", "2", "3"])
 def test_a_tiny_margin_gives_the_optimum_without_one(norm, gamma):
