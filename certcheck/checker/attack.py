@@ -16,7 +16,7 @@ from certcheck.checker.records import field
 from certcheck.problem.errors import ProofError
 from certcheck.problem.halfspace import Halfspace
 from certcheck.problem.margin import MarginProblem
-from certcheck.problem.numbers import exact, magnitude, over_common_denominator, plain, wide_enough
+from certcheck.problem.numbers import exact, over_common_denominator, plain, scalable
 from certcheck.problem.sample import Sample
 
 
@@ -42,7 +42,7 @@ class Target:
         budget = self.problem.budget or (Fraction(1),) * sample.dimension
         moves = [step * share for step, share in zip(perturbation, budget, strict=True)]
         (factor, *shift), denominator = over_common_denominator([Fraction(1, sample.denominator), *moves])
-        points = wide_enough(sample.numerators, (magnitude(sample.numerators) + 1) * factor + max(map(abs, shift)))
+        points = scalable(sample.numerators, factor, max(map(abs, shift)))
         signs = (sample.labels * (self.vulnerable & ~self.misclassified)).astype(points.dtype)
         moved = points * factor - np.outer(signs, np.array(shift, points.dtype))
         return sample.changed(numerators=moved, denominator=denominator, source=None, notes=())

@@ -3,13 +3,14 @@
 import math
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
 from certcheck.problem.margin import MarginProblem
 from certcheck.problem.norm import Norm
-from certcheck.problem.numbers import Integers, integers, magnitude, over_common_denominator, wide_enough
+from certcheck.problem.numbers import Integers, integers, over_common_denominator, scalable
 from certcheck.problem.sample import Sample
 
 
@@ -35,41 +36,49 @@ class Points:
     def of(cls, problem: MarginProblem) -> "Points":
         sample = problem.sample
         first_rows, weights = _merge(sample)
-        divisor = math.gcd(*weights) or 1
-        budget = problem.budget or (Fraction(1),) * sample.dimension
-        bounded = [feature for feature, share in enumerate(budget) if share]
+        divisor = math.gcd(*weights.tolist()) or 1
+        budget = problem.budget or ()
         free = [feature for feature, share in enumerate(budget) if not share]
-        (*factors, margin), _ = over_common_denominator(
-            [*(1 / budget[feature] for feature in bounded), problem.gamma * sample.denominator]
-        )
-        bound = max((magnitude(sample.numerators) + 1) * max(factors, default=1), margin)
-        columns = wide_enough(sample.numerators[first_rows], bound).T[bounded + free]
-        labels = sample.labels[first_rows].astype(columns.dtype)
-        right = np.empty((sample.dimension + problem.intercept + 1, len(labels)), columns.dtype)
-        right[: sample.dimension] = columns * np.array(factors + [1] * len(free), columns.dtype)[:, None] * labels
-        right[sample.dimension : -1] = labels
-        right[-1] = margin
+        bounded = [feature for feature in range(sample.dimension) if not budget or budget[feature]]
+        inverses = [1 / share for share in budget if share] if budget else [1] * len(bounded)
+        (*factors, margin), _ = over_common_denominator([*inverses, problem.gamma * sample.denominator])
+        columns = scalable(sample.numerators[first_rows], max(factors, default=1), margin).T[bounded + free]
+        if set(factors) != {1}:
+            columns[: len(bounded)] *= np.array(factors, columns.dtype)[:, None]
+        positive, negated = sample.labels[first_rows] > 0, -columns
+        literals = np.empty((sample.dimension + problem.intercept + 1, 2 * len(positive)), columns.dtype)
+        strict = np.empty(2 * len(positive), np.bool_)
+        for wrong, keeps_sign in enumerate((positive, ~positive)):
+            literals[: sample.dimension, wrong::2] = np.where(keeps_sign, columns, negated)
+            literals[sample.dimension : -1, wrong::2] = np.where(keeps_sign, 1, -1)
+            literals[-1, wrong::2] = -margin if wrong else margin
+            strict[wrong::2] = ~keeps_sign
         return cls(
-            literals=np.stack([right, -right], axis=2).reshape(len(right), -1),
-            strict=np.stack([labels < 0, labels > 0], axis=1).ravel(),
+            literals=literals,
+            strict=strict,
             bounded=len(bounded),
             norm=problem.norm,
-            weights=integers([weight // divisor for weight in weights]),
+            weights=integers(weights // divisor),
             unit=Fraction(divisor, sample.weight_denominator),
             first_rows=first_rows,
         )
+
+    @cached_property
+    def reaches(self) -> list[int]:
+        """The largest size in each row of `literals`, where every entry has its negative beside it."""
+        return list(self.literals.max(axis=1).tolist())
 
     def __len__(self) -> int:
         return len(self.weights)
 
 
-def _merge(sample: Sample) -> tuple[NDArray[np.intp], list[int]]:
+def _merge(sample: Sample) -> tuple[NDArray[np.intp], Integers]:
     """Only equal points with equal labels merge: (x, y) and (−x, −y) differ at ties."""
     table = np.ascontiguousarray(np.column_stack([sample.numerators, sample.labels]))
     keys = map(tuple, table.tolist()) if table.dtype == object else table.view(f"V{table[0].nbytes}").ravel().tolist()
     first_row: dict[object, int] = {}
-    weights: dict[int, int] = {}
-    for row, (key, weight) in enumerate(zip(keys, sample.weight_numerators.tolist(), strict=True)):
-        first = first_row.setdefault(key, row)
-        weights[first] = weights.get(first, 0) + weight
-    return np.array(list(weights), np.intp), list(weights.values())
+    firsts = np.fromiter(map(first_row.setdefault, keys, range(len(table))), np.intp, len(table))
+    masses = scalable(sample.weight_numerators, len(table))
+    weights, first_rows = np.zeros(len(table), masses.dtype), np.flatnonzero(firsts == np.arange(len(table)))
+    np.add.at(weights, firsts, masses)
+    return first_rows, weights[first_rows]

@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from certcheck.checker.conflicts import Conflict, check_conflict, require_size
 from certcheck.checker.points import Points
 from certcheck.problem.errors import ProofError
-from certcheck.problem.numbers import Integers, magnitude
+from certcheck.problem.numbers import Integers
 
 _CELLS_AT_ONCE = 1 << 18
 _FRACTION_BITS = 30
@@ -18,8 +18,8 @@ class Screen:
     def __init__(self, points: Points, bits: int) -> None:
         self.points = points
         table, free = points.literals, slice(points.bounded, -1)
-        self.shift = max(0, max(magnitude(table[: points.bounded]), magnitude(table[-1])).bit_length() - bits)
-        self.usable = magnitude(table[free]).bit_length() <= bits
+        self.shift = max(0, max([*points.reaches[: points.bounded], points.reaches[-1]]).bit_length() - bits)
+        self.usable = max(points.reaches[free], default=0).bit_length() <= bits
         rounded = table >> self.shift
         rounded[free] = table[free] if self.usable else 0
         self.rows = np.ascontiguousarray(rounded.T, dtype=np.int64)
@@ -74,8 +74,7 @@ def _ceiling_root(values: Integers) -> Integers:
 class ConflictChecker:
     def __init__(self, points: Points) -> None:
         self.points = points
-        exact_bits = magnitude(points.literals).bit_length()
-        self.screen = Screen(points, min(exact_bits, 32))
+        self.screen = Screen(points, min(max(points.reaches).bit_length(), 32))
 
     def check(self, sizes: Integers, literals: Integers, multipliers: Integers) -> None:
         """Conflict k has the next sizes[k] literals and multipliers."""

@@ -13,7 +13,7 @@ from certcheck.problem.errors import InputError
 from certcheck.problem.files import PathLike, whole_file
 from certcheck.problem.labels import label_name
 from certcheck.problem.norm import Norm
-from certcheck.problem.numbers import Integers, exact, magnitude, over_common_denominator, wide_enough
+from certcheck.problem.numbers import Integers, exact, over_common_denominator, scalable
 from certcheck.problem.sample import Sample
 
 
@@ -80,8 +80,7 @@ class Halfspace:
             )
         (*weights, intercept), denominator = over_common_denominator([*self.weights, self.intercept or Fraction(0)])
         offset = intercept * sample.denominator
-        bound = (magnitude(sample.numerators) + 1) * (sum(map(abs, weights)) + 1) + abs(offset)
-        points = wide_enough(sample.numerators, bound)
+        points = scalable(sample.numerators, sum(map(abs, weights)) + 1, abs(offset))
         return points @ np.array(weights, points.dtype) + offset, denominator * sample.denominator
 
     def predict(self, sample: Sample) -> NDArray[np.int8]:

@@ -11,22 +11,20 @@ from numpy.typing import NDArray
 from certcheck.problem.decimals import parse_decimals
 from certcheck.problem.errors import InputError
 from certcheck.problem.numbers import (
+    FEW,
     Integers,
     common_multiple,
     exact,
     integers,
-    magnitude,
     over_common_denominator,
     plain,
-    wide_enough,
+    scalable,
 )
 
 # Names a cell, from its index in the flattened table, for a message.
 Place = Callable[[int], str]
 TEXT = np.dtypes.StringDType()
 
-# Below this many cells, a loop in Python beats the fixed cost of the array operations.
-_FEW = 256
 _SMALL_DENOMINATORS = np.arange(3.0, 33.0)
 
 
@@ -43,11 +41,11 @@ def _exact_flat(cells: NDArray[Any], place: Place) -> tuple[Integers, int]:
         return _objects(cells, place)
     if cells.dtype == np.float64 and (short := _short_decimals(cells)):
         return short
-    if cells.dtype == np.float64 and len(cells) < _FEW and np.isfinite(cells).all():
-        return _ratios([Decimal(repr(cell)).as_integer_ratio() for cell in cells.tolist()])
+    if cells.dtype == np.float64 and len(cells) < FEW and np.isfinite(cells).all():
+        return _ratios([Decimal(repr(cell)) for cell in cells.tolist()])
     if cells.dtype.kind not in "fUT":
         raise InputError(f"{place(0)} has the type {cells.dtype}; convert it to real numbers")
-    if len(cells) < _FEW:
+    if len(cells) < FEW:
         return _one_by_one(cells, range(len(cells)), place)
     decimals = parse_decimals(cells)
     numerators, denominator = decimals.over_power_of_ten()
@@ -67,7 +65,7 @@ def _objects(cells: NDArray[Any], place: Place) -> tuple[Integers, int]:
     if kinds <= {int, bool}:
         return integers([*map(int, values)]), 1
     if kinds <= {int, Fraction}:
-        return _ratios([value.as_integer_ratio() for value in values])
+        return _ratios(values)
     if kinds <= {int, float, np.float64} and (int not in kinds or all(abs(value) < 1e15 for value in values)):
         return _exact_flat(cells.astype(np.float64), place)
     if kinds == {str} and "".join(values).isprintable():
@@ -84,13 +82,12 @@ def _one_by_one(cells: NDArray[Any], indices: Iterable[int], place: Place) -> tu
             values.append(exact(cell, "a cell"))
         except InputError as error:
             raise InputError(str(error).replace("a cell", place(at), 1)) from None
+    return _ratios(values)
+
+
+def _ratios(values: Sequence[Fraction | Decimal | int]) -> tuple[Integers, int]:
     numerators, denominator = over_common_denominator(values)
     return integers(numerators), denominator
-
-
-def _ratios(ratios: Sequence[tuple[int, int]]) -> tuple[Integers, int]:
-    common = common_multiple({denominator for _, denominator in ratios})
-    return integers([numerator * (common // denominator) for numerator, denominator in ratios]), common
 
 
 def _short_decimals(cells: NDArray[np.float64]) -> tuple[Integers, int] | None:
@@ -107,9 +104,7 @@ def _rescaled(parts: Sequence[tuple[Integers, int]]) -> tuple[list[Integers], in
     common = common_multiple(denominator for _, denominator in parts)
 
     def times(values: Integers, factor: int) -> Integers:
-        if factor == 1:
-            return values
-        return (values if values.dtype == object else wide_enough(values, (magnitude(values) + 1) * factor)) * factor
+        return values if factor == 1 else scalable(values, factor) * factor
 
     return [times(values, common // denominator) for values, denominator in parts], common
 

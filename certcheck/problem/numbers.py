@@ -21,6 +21,8 @@ INT64_LIMIT = 2**63
 MAX_DIGITS = 4000
 MAX_EXPONENT = 400
 _TOO_LONG = 10**MAX_DIGITS
+# Below this many cells, a loop in Python beats the fixed cost of the array operations.
+FEW = 256
 
 _NUMBER = re.compile(r"[-+]?(?:\d+/\d+|(?:\d+(?:\.\d*)?|\.\d+)(?:[eE](?P<exponent>[-+]?\d+))?)", re.ASCII)
 
@@ -65,9 +67,10 @@ def non_negative(value: Any, name: str, *, at_most: int | None = None) -> Fracti
     return number
 
 
-def over_common_denominator(values: Sequence[Fraction]) -> tuple[list[int], int]:
-    denominator = common_multiple({value.denominator for value in values})
-    return [value.numerator * (denominator // value.denominator) for value in values], denominator
+def over_common_denominator(values: Sequence[Fraction | Decimal | int]) -> tuple[list[int], int]:
+    ratios = [value.as_integer_ratio() for value in values]
+    common = common_multiple({denominator for _, denominator in ratios})
+    return [numerator * (common // denominator) for numerator, denominator in ratios], common
 
 
 def common_multiple(denominators: Iterable[int]) -> int:
@@ -96,8 +99,13 @@ def wide_enough(values: Integers, bound: int) -> Integers:
     return values if bound < INT64_LIMIT else values.astype(object)
 
 
+def scalable(values: Integers, factor: int, addend: int = 0) -> Integers:
+    """The values in a type that holds `factor` times any of them, plus `addend`. Neither may be negative."""
+    return values if values.dtype == object else wide_enough(values, (magnitude(values) + 1) * factor + addend)
+
+
 def total(values: Integers) -> int:
-    return int(wide_enough(values, magnitude(values) * values.size).sum())
+    return sum(values.tolist()) if values.size < FEW else int(scalable(values, values.size).sum())
 
 
 def integer_root(value: int, degree: int) -> int:

@@ -14,7 +14,7 @@ from certcheck.problem.files import PathLike
 from certcheck.problem.halfspace import Halfspace
 from certcheck.problem.labels import folded, label_key
 from certcheck.problem.norm import Norm
-from certcheck.problem.numbers import exact, magnitude, plain, wide_enough
+from certcheck.problem.numbers import exact, plain, scalable
 from certcheck.problem.sample import Sample
 from certcheck.readers.arguments import in_terms_of
 from certcheck.readers.arrays import is_numpy
@@ -100,7 +100,7 @@ def _first_difference(ours: Sample, theirs: Sample) -> str:
         sides = [
             (getattr(one, numerators), getattr(other, denominator)) for one, other in ((ours, theirs), (theirs, ours))
         ]
-        left, right = (wide_enough(values, (magnitude(values) + 1) * factor) * factor for values, factor in sides)
+        left, right = (scalable(values, factor) * factor for values, factor in sides)
         return left != right
 
     cells = [differ("numerators", "denominator"), ours.labels != theirs.labels]

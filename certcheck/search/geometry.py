@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import cached_property
+from operator import mul
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +12,7 @@ from numpy.typing import NDArray
 from certcheck.checker.points import Points
 from certcheck.problem.halfspace import Halfspace
 from certcheck.problem.margin import MarginProblem
-from certcheck.problem.numbers import magnitude, over_common_denominator, wide_enough
+from certcheck.problem.numbers import over_common_denominator, wide_enough
 from certcheck.search.kernels.lanes import LANES
 from certcheck.search.kernels.space import TOLERANCE
 
@@ -32,7 +33,7 @@ class Geometry:
         self.margin = int(points.literals[-1, 0])
         features = dimension - problem.intercept
         self.bounded = points.bounded if self.margin else features
-        longest = magnitude(points.literals)
+        longest = max(points.reaches)
         self.short_literals = np.ascontiguousarray(points.literals, np.int64) if longest < 2**52 else None
         self.rows = np.zeros((len(points), self.stride))
         self.centres: list[int] = []
@@ -62,13 +63,15 @@ class Geometry:
         self.sensitivity = 1 / (1 + largest * max(1, self.bounded) ** (1 / self.p))
 
     def _scale_columns(self, axes: NDArray[np.int64], longest: int) -> None:
-        intercept, labels = self.problem.intercept, np.where(self.points.strict[::2], -1, 1)
-        columns = wide_enough(self.points.literals[axes, ::2], 2 * longest) * labels
+        intercept, negative = self.problem.intercept, self.points.strict[::2]
+        literals = self.points.literals[axes]
+        columns = wide_enough(np.where(negative, literals[:, 1::2], literals[:, ::2]), 2 * longest)
         low, high = columns.min(axis=1), columns.max(axis=1)
         centres = (low + high) // 2 * ((axes < self.dimension - 1) & intercept)
         scales = np.maximum(np.maximum(high - centres, centres - low), 1)
         scales[axes < self.bounded] = np.maximum(scales[axes < self.bounded], np.array(self.margin, scales.dtype))
-        self.rows[:, axes] = (((columns - centres[:, None]) / scales[:, None]).astype(float) * labels).T
+        scaled = ((columns - centres[:, None]) / scales[:, None]).astype(float)
+        self.rows[:, axes] = np.where(negative, -scaled, scaled).T
         self.centres += centres.tolist()
         self.scales += scales.tolist()
 
@@ -78,20 +81,24 @@ class Geometry:
         return (np.arange(self.seed % 2**20, self.seed % 2**20 + len(self.points)) * 0.6180339887498949 % 1).argsort()
 
     @cached_property
-    def _units(self) -> tuple[list[int], list[Fraction]]:
-        """For each coordinate of `Points`, its feature, and the weight in the file's units that 1 stands for."""
-        problem = self.problem
-        budget = problem.budget or (Fraction(1),) * problem.sample.dimension
+    def _units(self) -> tuple[list[int], list[int], int]:
+        """For each coordinate of `Points`, its feature, and the weight that 1 stands for, over one denominator."""
+        problem, sample = self.problem, self.problem.sample
+        budget = problem.budget or (1,) * sample.dimension
         features = sorted(range(len(budget)), key=lambda feature: not budget[feature])
-        units = [1 / share for share in budget if share] if problem.budget else list(budget)
-        common = math.lcm((problem.gamma * problem.sample.denominator).denominator, *(u.denominator for u in units))
-        units += [Fraction(1, common)] * (len(budget) - len(units))
-        return features, units + [Fraction(1, common * problem.sample.denominator)] * problem.intercept
+        shares = [share.as_integer_ratio() for share in budget if share]
+        common = math.lcm((problem.gamma * sample.denominator).denominator, *(top for top, _ in shares))
+        units = [sample.denominator * common // top * bottom for top, bottom in shares]
+        units += [sample.denominator] * (len(budget) - len(units)) + [1] * problem.intercept
+        return features, units, sample.denominator * common
 
     def halfspace(self, coordinates: Sequence[Fraction]) -> Halfspace:
         """The classifier with these exact coordinates of `Points`."""
-        features, units = self._units
-        values = [value * unit if unit != 1 else value for value, unit in zip(coordinates, units, strict=True)]
+        return self._halfspace(*over_common_denominator(coordinates))
+
+    def _halfspace(self, coordinates: list[int], divisor: int) -> Halfspace:
+        features, units, common = self._units
+        values = [Fraction(value * unit, divisor * common) for value, unit in zip(coordinates, units, strict=True)]
         weights = [value for _, value in sorted(zip(features, values, strict=False))]
         sample = self.problem.sample
         classes = None if sample.classes == ("-1", "1") else sample.classes
@@ -105,14 +112,17 @@ class Geometry:
 
     def rounded(self, vector: Vector, slack: float) -> Halfspace:
         """Short decimals so close to `vector` that no score moves by `slack`. No weight grows."""
-        margin, step = self.margin or 1, math.log10(slack / self.dimension)
-        features = self.dimension - self.problem.intercept
+        margin = self.margin or 1
+        step = math.log10(slack / self.dimension) + math.log10(margin)
         length = self._length(vector) if self.margin else 0
         values = (vector / max(1, length * (1 + 1e-14))).tolist()
-        coordinates = [_truncated(values[j], margin, self.scales[j], step) for j in range(features)]
-        if self.problem.intercept:
-            coordinates.append(_truncated(values[features], margin, 1, step) - self._offset(coordinates))
-        return self.halfspace(coordinates)
+        places = [max(0, math.ceil(math.log10(scale) - step)) for scale in self.scales]
+        most, coordinates = max(places), []
+        for value, scale, own in zip(values, self.scales, places, strict=False):
+            top, bottom = abs(value).as_integer_ratio()
+            size = top * margin * 10**own // (bottom * scale) * 10 ** (most - own)
+            coordinates.append(size if value > 0 else -size)
+        return self._uncentred(coordinates, 10**most)
 
     def simplest(self, vector: Vector) -> Halfspace:
         """Small fractions near `vector`. Vertices at exact ties often are."""
@@ -120,21 +130,19 @@ class Geometry:
             (Fraction(value) * (self.margin or 1) / scale).limit_denominator(100_000)
             for value, scale in zip(vector.tolist(), self.scales, strict=False)
         ]
-        if self.problem.intercept:
-            coordinates[-1] -= self._offset(coordinates)
-        return self.halfspace(coordinates)
+        return self._uncentred(*over_common_denominator(coordinates))
 
-    def _offset(self, coordinates: list[Fraction]) -> Fraction:
-        numerators, denominator = over_common_denominator(coordinates)
-        return Fraction(sum(n * centre for n, centre in zip(numerators, self.centres, strict=False)), denominator)
+    def _uncentred(self, coordinates: list[int], divisor: int) -> Halfspace:
+        """Without an intercept every centre is 0."""
+        coordinates[-1] -= sum(map(mul, coordinates, self.centres))
+        return self._halfspace(coordinates, divisor)
 
     def vector(self, model: Halfspace) -> Vector:
         """The model's direction, on the sphere."""
-        features, units = self._units
+        features, units, _ = self._units
         values = [model.weights[feature] for feature in features] + [model.intercept or Fraction(0)]
         numerators, _ = over_common_denominator([value / unit for value, unit in zip(values, units, strict=False)])
-        if self.problem.intercept:
-            numerators[-1] += sum(n * centre for n, centre in zip(numerators, self.centres, strict=True))
+        numerators[-1] += sum(map(mul, numerators, self.centres))
         scaled = [numerator * scale for numerator, scale in zip(numerators, self.scales, strict=True)]
         largest, vector = max(map(abs, scaled)) or 1, np.zeros(self.stride)
         vector[: self.dimension] = [value / largest for value in scaled]
@@ -157,11 +165,3 @@ class Geometry:
 
 def _log10(value: Fraction) -> float:
     return math.log10(value.numerator) - math.log10(value.denominator)
-
-
-def _truncated(value: float, multiplier: int, divisor: int, log_step: float) -> Fraction:
-    """value·multiplier/divisor, cut towards 0 at the decimal place that a change of 10**log_step in value reaches."""
-    top, bottom = value.as_integer_ratio()
-    places = max(0, math.ceil(math.log10(divisor) - math.log10(multiplier) - log_step))
-    size = abs(top) * multiplier * 10**places // (bottom * divisor)
-    return Fraction(size if top > 0 else -size, 10**places)

@@ -6,7 +6,7 @@ A tuple of arrays would be copied, and every index tested for sign, at each call
 import mmap
 import struct
 import threading
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar
 
 import numpy as np
 from llvmlite import ir
@@ -34,10 +34,8 @@ _ALIGNMENT = 64
 _LEAST_BYTES = 1 << 28
 
 
-class Room(NamedTuple):
-    """Uninitialised space for this many entries."""
-
-    entries: int
+class Room(int):
+    """Uninitialised space for this many entries, of up to a word each."""
 
 
 class BlockType(types.Type):
@@ -54,6 +52,7 @@ class Block:
     _kinds: ClassVar[dict[str, Any]]
     _places: ClassVar[dict[str, int]]
     _memory: Bytes
+    _start: int
 
     def __init_subclass__(cls) -> None:
         scalars = {int: types.int64, float: types.float64}
@@ -63,50 +62,44 @@ class Block:
         }
         cls.numba_type = BlockType(cls.__name__, fields)
         cls._kinds = dict(cls.__annotations__)
-        cls._places = {name: 8 * place for place, name in enumerate(fields)}
+        cls._places = {name: place for place, name in enumerate(fields)}
         cls._format = struct.Struct("".join("d" if kind is float else "q" for kind in cls.__annotations__.values()))
 
     def __init__(self, **values: Any) -> None:
         self._values = values
         self._offsets: dict[str, int] = {}
-        self._start = -1
-
-    def _plan(self, blocks: list["Block"], end: int) -> int:
-        """Give this block, its rooms and the blocks that it points to their offsets. Return the next free one."""
-        blocks.append(self)
-        self._start, end = end, end + _aligned(self._format.size)
-        for name, value in self._values.items():
-            if type(value) is Room:
-                self._offsets[name] = end
-                end += _aligned(value.entries * (1 if self._kinds[name] is Bytes else 8))
-            elif isinstance(value, Block) and value._start < 0:
-                end = value._plan(blocks, end)
-        return end
 
     def lay_out(self) -> int:
         """Write the block into this thread's scratch memory, ending the life of the last one. Return its address."""
-        blocks: list[Block] = []
-        memory, base = _scratch.reserve(self._plan(blocks, 0))
-        for block in blocks:
-            block._memory = memory
-            words = [block._word(name, base) for name in block._kinds]
-            block._format.pack_into(memory.data, block._start, *words)
-        return base
+        headers: list[tuple[Block, list[Any]]] = []
+        while not _scratch.holds(self._place(_scratch.base, 0, headers)):
+            headers.clear()
+        for block, words in headers:
+            block._memory = _scratch.memory
+            block._format.pack_into(block._memory.data, block._start, *words)
+        return _scratch.base
 
-    def _word(self, name: str, base: int) -> Any:
-        value = self._values.get(name, 0)
-        if type(value) is Room:
-            return base + self._offsets[name]
-        if type(value) is np.ndarray:
-            return value.ctypes.data
-        return base + value._start if isinstance(value, Block) else value
+    def _place(self, base: int, end: int, headers: list[tuple["Block", list[Any]]]) -> int:
+        """Give this block, its rooms and the blocks that it points to their offsets. Return the next free one."""
+        self._start, places, words = end, self._places, [0] * len(self._places)
+        headers.append((self, words))
+        end += (self._format.size + _ALIGNMENT - 1) & -_ALIGNMENT
+        for name, value in self._values.items():
+            if type(value) is Room:
+                self._offsets[name], words[places[name]] = end, base + end
+                end += (8 * value + _ALIGNMENT - 1) & -_ALIGNMENT
+            elif isinstance(value, Block):
+                words[places[name]], end = base + end, value._place(base, end, headers)
+            else:
+                words[places[name]] = value.ctypes.data if type(value) is np.ndarray else value
+        return end
 
     def number(self, name: str) -> int:
         """A whole-number field, as the kernels have left it."""
-        return int(_WORD.unpack_from(self._memory.data, self._start + self._places[name])[0])
+        return int(_WORD.unpack_from(self._memory.data, self._start + 8 * self._places[name])[0])
 
     def set_number(self, name: str, value: int) -> None:
-        _WORD.pack_into(self._memory.data, self._start + self._places[name], value)
+        _WORD.pack_into(self._memory.data, self._start + 8 * self._places[name], value)
 
     def given(self, name: str) -> Any:
         """The value that the block was made with."""
@@ -117,22 +110,20 @@ class Block:
         return np.frombuffer(self._memory, _DTYPES[self._kinds[name]], entries, self._offsets[name])
 
 
-def _aligned(size: int) -> int:
-    return -(-size // _ALIGNMENT) * _ALIGNMENT
-
-
 class _Scratch(threading.local):
     """Reused between searches, because fresh pages are slow to get, and interrupt the other threads too."""
 
     memory = np.empty(0, np.uint8)
     base = 0
 
-    def reserve(self, size: int) -> tuple[Bytes, int]:
-        if size > len(self.memory):
-            # Only the pages that are touched cost anything. NumPy would ask for huge pages, each slow to clear.
-            self.memory = np.frombuffer(mmap.mmap(-1, max(size, _LEAST_BYTES), access=mmap.ACCESS_COPY), np.uint8)
-            self.base = self.memory.ctypes.data
-        return self.memory, self.base
+    def holds(self, size: int) -> bool:
+        """If not, it moves to where it does."""
+        if size <= len(self.memory):
+            return True
+        # Only the pages that are touched cost anything. NumPy would ask for huge pages, each slow to clear.
+        self.memory = np.frombuffer(mmap.mmap(-1, max(size, _LEAST_BYTES), access=mmap.ACCESS_COPY), np.uint8)
+        self.base = self.memory.ctypes.data
+        return False
 
 
 _scratch = _Scratch()
