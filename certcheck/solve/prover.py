@@ -32,7 +32,7 @@ from certcheck.solve.pacing import load_untimed
 _FIRST_WORK = 30_000_000
 _TASK_WORK = 400_000_000
 _SHORT_WORK, _SHORT_WORK_PER_CELL = 7_500_000, 50
-_CLIMB_WORK_PER_CELL = 150
+_CLIMB_WORK_PER_CELL = 50
 # A sample with more cells than this may keep one node busy for longer than Ctrl-C should wait.
 _INLINE_CELLS = 20_000
 # Past either of these, a sigmoid fit gives a better first classifier than local search does.

@@ -27,6 +27,8 @@ FEASIBLE, CONFLICT, STALLED, GOING = 0, 1, 2, 3
 OPEN, FLAT, TANGENT, AXIS = -1, -2, -3, -4
 
 PIVOT_TOLERANCE = 1e-9
+# Shrinking a conflict leaves it this much slack, since less would need long multipliers.
+KEPT_SLACK = 1e-3
 
 
 class Basis(Block):
@@ -179,6 +181,12 @@ def exchange(space: Space, basis: Basis, step: Step, slot: int, violation: float
 def seat(basis: Basis, slot: int, member: int, multiplier: float, lowest: float, highest: float) -> None:
     basis.members[slot], basis.multipliers[slot] = member, multiplier
     basis.lowest[slot], basis.highest[slot] = lowest, highest
+
+
+@kernel
+def merit_of_drop(saving: float, loss: float, excess: float) -> float:
+    """For dropping a literal that costs `saving` from a conflict, at a loss of its excess. 0 if that is no use."""
+    return (saving + 0.125) / (2 * loss + excess) if saving > 0.0 and loss < excess else 0.0
 
 
 @kernel

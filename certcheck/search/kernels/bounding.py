@@ -12,11 +12,10 @@ from certcheck.search.kernels.writer import begin_step, write_assumption, write_
 # What `bound_node` gives when it names no point to split on.
 CLOSED, AGAIN = -1, -2
 
-_SWEEPS_OF_INHERITED, _SWEEPS_OF_NEW = 2, 5
+_SWEEPS_OF_INHERITED, _SWEEPS_OF_NEW = 2, 4
 # A node gets another round of conflicts if this many rounds like the last would close it: more at first, then fewer.
-_EARLY_ROUNDS, _EARLY_PATIENCE, _LATE_PATIENCE, _MOST_ROUNDS = 3, 15.0, 3.5, 10
-# Hardening this share of the free points changes the node so much that it is bounded again before a split.
-_MUCH_HARDENED = 0.3
+_EARLY_PATIENCE, _LATE_PATIENCE = 10.0, 2.8
+_EARLY_ROUNDS, _EARLY_ROUNDS_UNAIDED, _MOST_ROUNDS = 2, 5, 10
 
 
 @kernel
@@ -26,7 +25,7 @@ def bound_node(node: Node) -> int:
     for point in range(space.count):
         pool.free[pool.free_count] = point
         pool.free_count += node.states[point] == FREE
-    early_rounds = _EARLY_ROUNDS if pool.count else 2 * _EARLY_ROUNDS
+    early_rounds = _EARLY_ROUNDS if pool.count else _EARLY_ROUNDS_UNAIDED
     bound = missing = rounds = 0
     while True:
         if refresh_pool(node):
@@ -44,13 +43,13 @@ def bound_node(node: Node) -> int:
         drop_dear_conflicts(pool)
         if rounds == 0 and (prepare_solver(node) or recall_conflicts(node)):
             return CLOSED
-        if find_conflicts(node):
+        if find_conflicts(node, missing):
             return CLOSED
         rounds += 1
     hardened = _harden(node, missing)
     point = choose_point(node)
     drop_dear_conflicts(pool)
-    if point >= 0 and hardened < _MUCH_HARDENED * pool.free_count:
+    if point >= 0:
         return point
     return AGAIN if hardened or space.signals[STOP] else _decide_exactly(node)
 

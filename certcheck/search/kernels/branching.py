@@ -8,7 +8,7 @@ from certcheck.search.kernels.node import Node
 from certcheck.search.kernels.space import score
 
 # Conflicts in a pack for each coordinate: below FEW one rule decides, above MANY the other, and between them both.
-_FEW, _MANY = 4.0, 18.0
+_FEW, _MANY = 8.0, 22.0
 # Where conflicts have fewer free points than this, a few rounds find nearly all that matter.
 _LONG_CONFLICT = 6
 
@@ -33,8 +33,8 @@ def rounds_worth_a_split(node: Node, missing_per_packed: float) -> float:
     if node.pool.starts[node.pool.count] < _LONG_CONFLICT * node.pool.count:
         return 0.0
     size = _pack_size(node)
-    log_nodes = missing_per_packed * min(9.0, 0.6 * size)
-    return (1.0 - _halving(node, size)) * min(60.0, 13.0 * (log_nodes - 2.1))
+    log_nodes = missing_per_packed * min(9.0, size / 3)
+    return (1.0 - _halving(node, size)) * min(60.0, 9.0 * (log_nodes - 2.6))
 
 
 @kernel
@@ -50,7 +50,7 @@ def choose_point(node: Node) -> int:
     for conflict in range(pool.count):
         size = pool.starts[conflict + 1] - pool.starts[conflict]
         for entry in range(pool.starts[conflict], pool.starts[conflict + 1]):
-            presence[pool.members[entry]] += (pool.shares[conflict] + 1e-3) / (size * size)
+            presence[pool.members[entry]] += (pool.shares[conflict] + 1e-3) / (size * math.sqrt(size))
     halving = _halving(node, _pack_size(node))
     best, top = -1, 0.0
     for index in range(pool.free_count):
@@ -59,8 +59,8 @@ def choose_point(node: Node) -> int:
             price, merit = min(1.0, pool.prices[point]) + 0.01, 0.0
             if halving < 1.0:
                 at_first = max(0.0, space.sides[2 * point] - score(space, point, node.solver.saved.vector))
-                outlying = (presence[point] * price * price) ** 2 * (at_first + 1.0) * (node.violations[point] + 0.5)
-                merit += (1.0 - halving) * 0.65 * math.log(outlying)
+                outlying = presence[point] * price**3 * (at_first + 1.0) * (node.violations[point] + 0.3)
+                merit += (1.0 - halving) * 1.2 * math.log(outlying)
             if halving > 0.0:
                 central = presence[point] * math.sqrt(price * (1.02 - price)) / (node.distances[point] + 0.1)
                 merit += halving * math.log(central)

@@ -5,18 +5,21 @@ from certcheck.search.kernels.basis import CONFLICT, FEASIBLE, collect_conflict,
 from certcheck.search.kernels.compiling import kernel
 from certcheck.search.kernels.lanes import TILE
 from certcheck.search.kernels.node import IMPLIED, Node, confirm_conflict, enlist, offer_vector
-from certcheck.search.kernels.pool import adjust_share
-from certcheck.search.kernels.simplex import shrink_conflict
-from certcheck.search.kernels.space import STOP, TARGET, score, uniform
+from certcheck.search.kernels.pool import adjust_share, cost_of
+from certcheck.search.kernels.projection import projection_shrink
+from certcheck.search.kernels.simplex import simplex_shrink
+from certcheck.search.kernels.space import STOP, score, uniform
 from certcheck.search.kernels.table import append_literal, clear_table, solve
 
 # Looking at a stored conflict costs about a thousandth of finding one.
 _RECALLED = 4000
-# A point or a stored conflict that costs this much is unlikely to improve the packing.
-_DEAR = 0.9
+# A point, or a stored conflict, that costs this much is unlikely to improve the packing.
+_DEAR_POINT, _DEAR_CONFLICT = 0.82, 0.9
 _DEAD = 9.0
+# The bound gains about this part of what new conflicts promise at their prices.
+_YIELD = 0.65
 # How much an earlier round's classifier counts in the sums that guide branching.
-_MEMORY = 0.93
+_MEMORY = 0.95
 
 
 @kernel
@@ -72,7 +75,7 @@ def recall_conflicts(node: Node) -> bool:
         cost = 0.0
         for entry in range(store.starts[conflict], store.starts[conflict + 1]):
             cost += costs[store.literals[entry]]
-        if cost < _DEAR and pool.count < pool.capacity:
+        if cost < _DEAR_CONFLICT and pool.count < pool.capacity:
             count = pool.count
             if enlist(node, conflict, 0.0):
                 return True
@@ -85,16 +88,20 @@ def recall_conflicts(node: Node) -> bool:
 
 
 @kernel
-def find_conflicts(node: Node) -> bool:
-    """Add disjoint conflicts until the points that are left can all be right. True if one closes the node."""
+def find_conflicts(node: Node, missing: int) -> bool:
+    """Add disjoint conflicts until they may give what is missing, or the points that are left can all be right.
+
+    True if one closes the node.
+    """
     solver, space, pool, store, step = node.solver, node.solver.space, node.pool, node.store, node.solver.step
     table = solver.candidates
     _price_literals(node)
     for place in range(table.size):
         price, depth = node.literal_costs[table.literals[place]], space.depths[table.literals[place] >> 1]
-        table.priorities[place] = max(0.0, _DEAR - price) / (1.0 + 1.5 * price) ** 2 * depth * (3.0 + uniform(space))
+        cheapness = max(0.0, _DEAR_POINT - price) / (1.0 + 1.75 * price) ** 2
+        table.priorities[place] = cheapness * depth * (3.5 + uniform(space))
     space.work += 6 * table.size
-    packed = 0
+    promised = 0.0
     while pool.count < pool.capacity and store.count < store.capacity - 1 and not space.signals[STOP]:
         copy_basis(space, solver.saved, solver.basis)
         if table.size > table.window:
@@ -104,18 +111,26 @@ def find_conflicts(node: Node) -> bool:
             _note_classifier(node)
         if outcome != CONFLICT:
             break
-        if solver.simplex and step.bounded and shrink_conflict(space, solver.basis, step, node.literal_costs):
+        if step.bounded and _shrink_conflict(node):
             collect_conflict(space, solver.basis, step, -1, 0.0, False)
         count, conflict = pool.count, confirm_conflict(node)
         if conflict >= 0 and enlist(node, conflict, 0.0):
             return True
         lightest = _leave_out_points(node)
         if pool.count > count:
+            promised += lightest * max(0.0, 1.0 - cost_of(pool, count))
             adjust_share(pool, count)
-            packed += lightest
-        if lightest < 0 or node.wrong_weight + packed > 1.25 * space.signals[TARGET]:
+        if lightest < 0 or _YIELD * promised > missing:
             break
     return False
+
+
+@kernel
+def _shrink_conflict(node: Node) -> bool:
+    solver = node.solver
+    if solver.simplex:
+        return simplex_shrink(solver.space, solver.basis, solver.step, node.literal_costs)
+    return solver.space.q == 2.0 and projection_shrink(solver.space, solver.basis, solver.step, node.literal_costs)
 
 
 @kernel

@@ -66,7 +66,7 @@ def _rank(state: Climb, typical: float) -> None:
     for point in range(space.count):
         weight = space.weights[point]
         heavy = 0.5 * (math.log(weight + 1.0) - typical)
-        keys[point] += noise * (2.0 * (uniform(space) + uniform(space) - 1.0) + heavy)
+        keys[point] += noise * (3.5 * (uniform(space) + uniform(space) - 1.0) + heavy)
         if weight >= state.best_error:
             keys[point] = math.inf
         state.ranking[point] = space.order[point]

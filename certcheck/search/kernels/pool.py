@@ -14,9 +14,9 @@ UNROUNDED, WHOLE, SETTLED = -1, -2, -3
 
 # By how much a point's price rises when it carries its weight once more.
 _STIFFNESS = 0.75
-_PRICE_STEP, SHARE_STEP = 0.6, 1.15
+_PRICE_STEP, SHARE_STEP = 0.5, 1.25
 # A conflict without a share is forgotten once it costs this much.
-_HOPELESS = 1.08
+_HOPELESS = 1.05
 
 
 class Store(Block):
@@ -74,7 +74,7 @@ def start_pressures(space: Space, pool: Pool) -> None:
 
 
 @kernel
-def _cost_of(pool: Pool, conflict: int) -> float:
+def cost_of(pool: Pool, conflict: int) -> float:
     cost = 0.0
     for entry in range(pool.starts[conflict], pool.starts[conflict + 1]):
         cost += max(0.0, pool.pressures[pool.members[entry]])
@@ -83,7 +83,7 @@ def _cost_of(pool: Pool, conflict: int) -> float:
 
 @kernel
 def adjust_share(pool: Pool, conflict: int) -> None:
-    change = max(-pool.shares[conflict], (1.0 - _cost_of(pool, conflict)) * pool.steps[conflict])
+    change = max(-pool.shares[conflict], (1.0 - cost_of(pool, conflict)) * pool.steps[conflict])
     if change != 0.0:
         pool.shares[conflict] += change
         for entry in range(pool.starts[conflict], pool.starts[conflict + 1]):
@@ -143,7 +143,7 @@ def drop_dear_conflicts(pool: Pool) -> None:
     kept = end = 0
     for index in range(pool.count):
         start, stop = pool.starts[index], pool.starts[index + 1]
-        if pool.shares[index] > 0.0 or _cost_of(pool, index) < _HOPELESS:
+        if pool.shares[index] > 0.0 or cost_of(pool, index) < _HOPELESS:
             pool.conflicts[kept], pool.shares[kept] = pool.conflicts[index], pool.shares[index]
             pool.steps[kept], pool.starts[kept] = pool.steps[index], end
             for entry in range(start, stop):

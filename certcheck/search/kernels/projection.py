@@ -10,6 +10,7 @@ from certcheck.search.kernels.basis import (
     CONFLICT,
     FLAT,
     GOING,
+    KEPT_SLACK,
     OPEN,
     PIVOT_TOLERANCE,
     STALLED,
@@ -20,10 +21,12 @@ from certcheck.search.kernels.basis import (
     combine_rows,
     enter_literal,
     exchange,
+    merit_of_drop,
     ratio_test,
     seat,
     shift_multipliers,
 )
+from certcheck.search.kernels.blocks import Floats
 from certcheck.search.kernels.compiling import kernel
 from certcheck.search.kernels.lanes import LANES, filled, lane_sum, load, store
 from certcheck.search.kernels.slack import conflict_slack
@@ -59,6 +62,42 @@ def follow_ball(space: Space, basis: Basis, step: Step, allowed: float) -> int:
         step.entering[axis] = -math.copysign(slope, basis.vector[axis]) * space.costs[axis]
     space.work += 20 * space.bounded
     return _project(space, basis, step, TANGENT, length - (1.0 - 2 * BALL_CLEARANCE))
+
+
+@kernel
+def projection_shrink(space: Space, basis: Basis, step: Step, literal_costs: Floats) -> bool:
+    """For p = 2, spend the squared norm's excess over 1 on releasing costly literals. True if any was. Spoils u."""
+    excess, shrunk = scaled_norm(space, basis.vector, space.costs, 2.0) ** 2 - (1.0 + KEPT_SLACK) ** 2, False
+    squares, overlaps = step.rates, step.second
+    while excess > 0.0:
+        for lane in range(0, space.stride, LANES):
+            total = filled(0.0)
+            for axis in range(space.bounded):
+                part = load(basis.inverse, axis * space.stride + lane) * space.costs[axis]
+                total = total + part * part
+            store(squares, lane, total)
+        space.work += 20 + space.dimension * space.stride // 8
+        best, best_merit = -1, 0.0
+        for slot in range(space.dimension):
+            if basis.members[slot] >= 0 and squares[slot] > 1e-12:
+                loss = basis.multipliers[slot] ** 2 / squares[slot]
+                merit = merit_of_drop(literal_costs[basis.members[slot]], loss, excess)
+                if merit > best_merit:
+                    best, best_merit = slot, merit
+        if best < 0:
+            break
+        _overlaps_with(space, basis, step, best)
+        length = basis.multipliers[best] / squares[best]
+        for slot in range(space.dimension):
+            if basis.members[slot] < 0:
+                overlaps[slot] = 0.0
+            elif slot != best and basis.multipliers[slot] < length * overlaps[slot]:
+                return shrunk
+        excess, shrunk = excess - length * basis.multipliers[best], True
+        shift_multipliers(space, basis, overlaps, length)
+        _release(space, basis, step, best)
+        space.work += 50 + space.dimension * space.stride // 3
+    return shrunk
 
 
 @kernel
@@ -132,19 +171,26 @@ def _activate(space: Space, basis: Basis, step: Step, pivot: int, square: float)
 
 
 @kernel
+def _overlaps_with(space: Space, basis: Basis, step: Step, slot: int) -> None:
+    """The inner product of each column with the slot's, into `step.second`."""
+    for axis in range(space.dimension):
+        step.first[axis] = basis.inverse[axis * space.stride + slot] * space.costs[axis] * space.costs[axis]
+    combine_rows(space, basis, step.first, step.second)
+
+
+@kernel
 def _release(space: Space, basis: Basis, step: Step, slot: int) -> None:
     """Open the slot, and make the other active columns orthogonal to its own."""
-    stride, inverse, weighted, overlaps = space.stride, basis.inverse, step.first, step.second
+    stride, inverse, overlaps = space.stride, basis.inverse, step.second
     bounded_size = whole_size = 0.0
     for axis in range(space.dimension):
         entry = inverse[axis * stride + slot]
-        weighted[axis] = entry * space.costs[axis] * space.costs[axis]
         whole_size += entry * entry
         bounded_size += entry * entry if axis < space.bounded else 0.0
     if bounded_size <= 1e-18 * whole_size:
         seat(basis, slot, FLAT, 0.0, -math.inf, math.inf)
         return
-    combine_rows(space, basis, weighted, overlaps)
+    _overlaps_with(space, basis, step, slot)
     square = overlaps[slot]
     for lane in range(0, stride, LANES):
         store(overlaps, lane, load(overlaps, lane) * (1.0 - load(basis.marks, lane)) * (1.0 / square))

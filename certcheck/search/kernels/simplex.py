@@ -6,6 +6,7 @@ from certcheck.search.kernels.basis import (
     AXIS,
     CONFLICT,
     GOING,
+    KEPT_SLACK,
     STALLED,
     Basis,
     Step,
@@ -13,6 +14,7 @@ from certcheck.search.kernels.basis import (
     combine_rows,
     enter_literal,
     exchange,
+    merit_of_drop,
     ratio_test,
     seat,
     shift_multipliers,
@@ -21,9 +23,6 @@ from certcheck.search.kernels.blocks import Floats
 from certcheck.search.kernels.compiling import inlined, kernel
 from certcheck.search.kernels.lanes import LANES, filled, lane_max, larger, load, store, tag_of, tagged
 from certcheck.search.kernels.space import TOLERANCE, Space, score, sign_of
-
-# Less slack than this would need long multipliers.
-_KEPT_SLACK = 1e-3
 
 
 @kernel
@@ -65,11 +64,11 @@ def simplex_add(space: Space, basis: Basis, step: Step, literal: int) -> int:
 
 
 @kernel
-def shrink_conflict(space: Space, basis: Basis, step: Step, literal_costs: Floats) -> bool:
+def simplex_shrink(space: Space, basis: Basis, step: Step, literal_costs: Floats) -> bool:
     """Spend the objective's excess over the radius on pivots that each drop a costly literal. True if any did."""
     shrunk = False
     while True:
-        excess = basis.objective - space.radius * (1.0 + _KEPT_SLACK)
+        excess = basis.objective - space.radius * (1.0 + KEPT_SLACK)
         best_axis, best_slot, best_length, best_merit = -1, -1, 0.0, 0.0
         for index in range(basis.moving_count if excess > 0.0 else 0):
             axis = basis.moving[index]
@@ -77,11 +76,9 @@ def shrink_conflict(space: Space, basis: Basis, step: Step, literal_costs: Float
                 continue
             _copy_row(space, basis, axis, basis.marks[axis], step)
             slot, length = ratio_test(space, basis, step.rates)
-            loss = length * abs(basis.vector[axis])
-            if loss < excess and length < 2 * space.costs[axis] and basis.members[slot] >= 0:
-                saving = literal_costs[basis.members[slot]]
-                merit = (saving + 0.2) / (2 * loss + excess)
-                if saving > 0.0 and merit > best_merit:
+            if length < 2 * space.costs[axis] and basis.members[slot] >= 0:
+                merit = merit_of_drop(literal_costs[basis.members[slot]], length * abs(basis.vector[axis]), excess)
+                if merit > best_merit:
                     best_axis, best_slot, best_length, best_merit = axis, slot, length, merit
         space.work += basis.moving_count * (10 + space.stride // 3)
         if best_axis < 0:
