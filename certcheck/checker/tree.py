@@ -1,7 +1,7 @@
 """The combinatorial half of the checker: replaying a subproof's steps, given that its conflicts are valid."""
 
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, islice
 
 import numpy as np
 
@@ -78,7 +78,8 @@ class _Steps:
     def walk(self, first: int, last: int, stack: list[bytes]) -> Integers:
         """Apply the steps to the stack of open nodes. Return the node that each step met."""
         proof, met = self.proof, []
-        literals = iter(proof.assumes[self.assume_starts[first] : self.assume_starts[last]].tolist())
+        literals = proof.assumes[self.assume_starts[first] : self.assume_starts[last]]
+        assumptions = zip((literals >> 1).tolist(), (RIGHT + (literals & 1)).tolist(), strict=True)
         listed = (values[first:last].tolist() for values in (proof.kinds, proof.assume_counts, proof.use_counts))
         for kind, assumed, used in zip(*listed, strict=True):
             if not stack:
@@ -89,14 +90,12 @@ class _Steps:
             if not (kind == HARDEN or (kind == FORCE and assumed == used) or (kind, assumed, used) == (SPLIT, 1, 0)):
                 raise ProofError(f"no step has kind {kind}, {assumed} literals and {used} conflicts")
             node = bytearray(met[-1])
-            for _ in range(assumed):
-                point, wrong = divmod(next(literals), 2)
+            for point, state in islice(assumptions, assumed):
                 if node[point] != FREE:
                     raise ProofError(f"a step assumes a literal of point {point}, which is not free")
-                if kind == SPLIT:
-                    node[point] = WRONG - wrong
-                    stack.append(bytes(node))
-                node[point] = RIGHT + wrong
+                node[point] = state
+            if kind == SPLIT:
+                stack.append(b"%b%c%b" % (node[:point], RIGHT + WRONG - state, node[point + 1 :]))
             stack.append(bytes(node))
         if len(stack) * self.width > MAX_OPEN_BYTES:
             raise ProofError(f"the open nodes take more than {MAX_OPEN_BYTES:,} bytes")

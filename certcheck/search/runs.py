@@ -11,7 +11,7 @@ from certcheck.search.geometry import Vector
 from certcheck.search.kernels.blocks import Bytes, Ints, Room
 from certcheck.search.kernels.entry import kernels
 from certcheck.search.kernels.insertion import Climb
-from certcheck.search.kernels.node import IMPLIED, Node
+from certcheck.search.kernels.node import IMPLIED, NOTHING_HELD, Node
 from certcheck.search.kernels.pool import SETTLED
 from certcheck.search.kernels.space import INCUMBENT
 from certcheck.search.kernels.tree import Tree
@@ -63,10 +63,12 @@ def prove(aim: Aim, roots: Bytes, budget: int, seed: int, exact_only: bool = Fal
         callback=CALLBACK,
         literal_costs=Room(2 * count),
         exact_only=exact_only,
+        held_error=NOTHING_HELD,
+        resolution=aim.share_unit.denominator if aim.share_unit.numerator == 1 and not exact_only else 0,
         can_round=not geometry.needs_exact_multipliers,
         ties=new_ties(geometry),
         **dict.fromkeys(("states", "trail", "places", "entries", "violations", "distances", "presence"), Room(count)),
-        **dict.fromkeys(("offered", "last_vector"), Room(geometry.stride)),
+        **dict.fromkeys(("offered", "held_vector", "last_vector"), Room(geometry.stride)),
     )
     depth, kept = max(8, min(count, 4 * MAX_NODE_BYTES // count)), 4 * store.given("capacity")
     tree = Tree(
@@ -82,6 +84,9 @@ def prove(aim: Aim, roots: Bytes, budget: int, seed: int, exact_only: bool = Fal
     referee = Referee(aim, node, solver.given("step"))
     kernels()(0, tree.lay_out())
     referee.finish()
+    if node.number("held_error") < aim.signals[INCUMBENT]:
+        # Should this fail, the steps fall short of the bound and the checker refuses them.
+        aim.incumbent.offer_vector(node.view("held_vector", geometry.stride))
     subproof = _subproof(aim, roots, writer, referee.conflicts)
     return Part(subproof, _open_nodes(tree, node, roots), solver.given("space").number("work"))
 

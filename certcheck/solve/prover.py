@@ -32,7 +32,7 @@ from certcheck.solve.pacing import load_untimed
 _FIRST_WORK = 30_000_000
 _TASK_WORK = 400_000_000
 _SHORT_WORK, _SHORT_WORK_PER_CELL = 7_500_000, 50
-_CLIMB_WORK_PER_CELL = 50
+_CLIMB_WORK_PER_CELL = 100
 # A sample with more cells than this may keep one node busy for longer than Ctrl-C should wait.
 _INLINE_CELLS = 20_000
 # Past either of these, a sigmoid fit gives a better first classifier than local search does.
@@ -125,7 +125,8 @@ class _Prover:
             if stored := self.checkpoint.best_proof():
                 self._take_bound(stored)
         inline = cells <= _INLINE_CELLS and effort.scheduler is None
-        if inline:
+        # The tree meets good classifiers too, but would go on proving after one had settled a goal.
+        if inline and (self.goal is not None or self._starts_smooth):
             self._climb(_CLIMB_WORK_PER_CELL * cells)
         if self.finished:
             return
@@ -146,10 +147,14 @@ class _Prover:
             self._take_bound(attempt)
         return attempt
 
+    @property
+    def _starts_smooth(self) -> bool:
+        geometry = self.geometry
+        return len(self.points) > _SMOOTH_POINTS_PER_AXIS * geometry.dimension or geometry.rows.size > _SMOOTH_CELLS
+
     def _climb(self, budget: int) -> None:
         self.climbs += 1
-        tall = len(self.points) > _SMOOTH_POINTS_PER_AXIS * self.geometry.dimension
-        if self.climbs == 1 and (tall or self.geometry.rows.size > _SMOOTH_CELLS):
+        if self.climbs == 1 and self._starts_smooth:
             self._start_at(smooth_start(self.geometry, self.incumbent.aim().weights, self.incumbent.stopped))
             self.climb_work += budget
             return

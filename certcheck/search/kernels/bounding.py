@@ -4,9 +4,9 @@ from certcheck.checker.subproof import CLOSE, FREE, HARDEN, RIGHT
 from certcheck.search.kernels.branching import choose_point, rounds_worth_a_split
 from certcheck.search.kernels.compiling import kernel
 from certcheck.search.kernels.generation import find_conflicts, prepare_solver, recall_conflicts
-from certcheck.search.kernels.node import DECIDE, NODE_CLOSES, Node, ask_exactly, assume, enlist, refresh_pool
+from certcheck.search.kernels.node import DECIDE, NODE_CLOSES, Node, ask_exactly, assume, enlist, refresh_pool, target
 from certcheck.search.kernels.pool import drop_dear_conflicts, improve_shares, round_shares
-from certcheck.search.kernels.space import STOP, TARGET
+from certcheck.search.kernels.space import STOP
 from certcheck.search.kernels.writer import begin_step, write_assumption, write_use
 
 # What `bound_node` gives when it names no point to split on.
@@ -32,7 +32,7 @@ def bound_node(node: Node) -> int:
             return CLOSED
         improve_shares(space, pool, _SWEEPS_OF_NEW if rounds else _SWEEPS_OF_INHERITED)
         last, bound = bound, node.wrong_weight + round_shares(space, pool)
-        missing = space.signals[TARGET] - bound
+        missing = target(node) - bound
         if missing <= 0:
             _write_pack(node, CLOSE)
             return CLOSED

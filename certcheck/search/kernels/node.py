@@ -5,7 +5,7 @@ from certcheck.search.kernels.blocks import Block, Bytes, Floats, Ints, call_pyt
 from certcheck.search.kernels.compiling import kernel
 from certcheck.search.kernels.pool import SETTLED, SHARE_STEP, UNROUNDED, WHOLE, Pool, Store, start_pressures
 from certcheck.search.kernels.slack import CLEAR, conflict_slack
-from certcheck.search.kernels.space import INCUMBENT, TARGET, weigh_errors
+from certcheck.search.kernels.space import INCUMBENT, TARGET, TOLERANCE, weigh_errors, weigh_wrong
 from certcheck.search.kernels.table import Solver
 from certcheck.search.kernels.ties import Ties, settle_tie
 from certcheck.search.kernels.writer import Writer, begin_step, write_assumption, write_use
@@ -16,6 +16,9 @@ IMPLIED = 4
 # or whether all free points can be right. An answer k ≥ 0 means that the k-th exact conflict is now in `step`.
 SETTLE, OFFER, DECIDE = 0, 1, 2
 NO_CONFLICT, NODE_CLOSES = -1, -2
+NOTHING_HELD = 1 << 62
+# Only this early in a run does making a classifier exact take a noticeable part of the time.
+_HOLDING_WORK = 10_000_000
 
 
 class Node(Block):
@@ -39,6 +42,11 @@ class Node(Block):
     # Each point's place in the table of candidates, or −1.
     places: Ints
     offered: Floats
+    # A better classifier that Python has not seen yet, and its error in the form of signals[INCUMBENT].
+    held_vector: Floats
+    held_error: int
+    # The shares in one unit of error; 0 if no classifier is to be held.
+    resolution: int
     # The last step is a Force, which more literals may join.
     forcing: int
     # For each literal: its point's price, 0 if it is assumed, and large if it cannot be used.
@@ -106,8 +114,22 @@ def ask_exactly(node: Node, question: int) -> int:
 
 @kernel
 def offer_vector(node: Node) -> None:
-    if weigh_errors(node.solver.space, node.solver.basis.vector, node.offered) < node.solver.space.signals[INCUMBENT]:
+    """One that is sure to survive rounding is held until the run ends, since a better one may follow."""
+    space = node.solver.space
+    error = weigh_errors(space, node.solver.basis.vector, node.offered)
+    if error >= min(space.signals[INCUMBENT], node.held_error):
+        return
+    if node.resolution and space.work < _HOLDING_WORK and weigh_wrong(space, node.offered, 100 * TOLERANCE) == error:
+        node.held_error = error - node.resolution + 1
+        for axis in range(space.stride):
+            node.held_vector[axis] = node.offered[axis]
+    else:
         call_python(node.callback, OFFER)
+
+
+@kernel
+def target(node: Node) -> int:
+    return min(node.solver.space.signals[TARGET], node.held_error)
 
 
 @kernel
@@ -128,7 +150,7 @@ def enlist(node: Node, conflict: int, share: float) -> bool:
     space, writer = node.solver.space, node.writer
     if end == start:
         begin_step(writer, CLOSE)
-        write_use(space, writer, store, conflict, space.signals[TARGET])
+        write_use(space, writer, store, conflict, target(node))
         return True
     if end == start + 1:
         point = pool.members[start]

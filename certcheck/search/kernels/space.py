@@ -89,19 +89,20 @@ def weigh_errors(space: Space, vector: Floats, scaled: Floats) -> int:
     stretch = (1.0 - 1e-9) / length if space.radius == 1.0 and 1e-12 < length < 1.0 - 1e-9 else 1.0
     for axis in range(space.stride):
         scaled[axis] = vector[axis] * stretch
-    weight = 0
-    for point in range(space.count):
-        weight += 0 if is_right(space, point, scaled) else space.weights[point]
-    space.work += space.count * (8 + space.stride) // 8
-    return weight
+    return weigh_wrong(space, scaled, 0.0)
 
 
 @kernel
-def is_right(space: Space, point: int, vector: Floats) -> bool:
-    side = space.sides[2 * point]
-    # At margin 0 any positive score will do, since the vector can be stretched without end.
-    needed = 2 * TOLERANCE if space.radius > 1.0 and side > 0.0 else side - 2 * TOLERANCE
-    return score(space, point, vector) >= needed
+def weigh_wrong(space: Space, vector: Floats, clearance: float) -> int:
+    """The weight of the points that are not right with `clearance` to spare."""
+    weight = 0
+    for point in range(space.count):
+        side = space.sides[2 * point]
+        # At margin 0 any positive score will do, since the vector can be stretched without end.
+        needed = 2 * TOLERANCE if space.radius > 1.0 and side > 0.0 else side - 2 * TOLERANCE
+        weight += 0 if score(space, point, vector) >= needed + clearance else space.weights[point]
+    space.work += space.count * (8 + space.stride) // 8
+    return weight
 
 
 @kernel
