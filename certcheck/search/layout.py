@@ -22,11 +22,14 @@ _WINDOW = 384
 _WRITER_LIMIT = 1 << 21
 
 
+def require_room(features: int) -> None:
+    if features > MAX_FEATURES:
+        raise InputError(f"the sample has {features:,} features; the search takes {MAX_FEATURES:,}, so drop some")
+
+
 def new_solver(aim: Aim, budget: int, seed: int) -> Solver:
     geometry = aim.incumbent.geometry
     count, dimension, stride = len(geometry.points), geometry.dimension, geometry.stride
-    if (features := geometry.problem.sample.dimension) > MAX_FEATURES:
-        raise InputError(f"the sample has {features:,} features; the search takes {MAX_FEATURES:,}, so drop some")
     space = Space(
         count=count,
         dimension=dimension,

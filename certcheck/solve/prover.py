@@ -20,6 +20,7 @@ from certcheck.problem.numbers import total
 from certcheck.search import runs
 from certcheck.search.geometry import Geometry, Vector
 from certcheck.search.kernels.entry import kernels
+from certcheck.search.layout import require_room
 from certcheck.search.smoothing import smooth_start
 from certcheck.search.standing import Incumbent
 from certcheck.solve.attempt import Attempt, Done, Searcher, run_task
@@ -57,6 +58,7 @@ def prove_bounds(
         for hint in hints:
             prover.start_from(hint)
         if not prover.finished and not effort.spent:
+            require_room(problem.sample.dimension)
             load_untimed(effort, kernels)
             with on_interrupt(prover.interrupt), ExitStack() as resources:
                 prover.run(resources)

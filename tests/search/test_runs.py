@@ -10,6 +10,7 @@ import pytest
 import certcheck
 from certcheck.checker.ledger import Ledger, SubproofChecker
 from certcheck.checker.points import Points
+from certcheck.checker.subproof import FREE, RIGHT
 from certcheck.problem.margin import MarginProblem
 from certcheck.search import runs
 from certcheck.search.geometry import Geometry
@@ -55,6 +56,38 @@ def test_a_search_cut_into_many_subproofs_proves_the_same():
     optimum, subproofs = prove(problem_of("bupa60.csv", "0.005"), budget=1)
     assert optimum == 9
     assert len(subproofs) > 5
+
+
+def test_a_run_hands_back_its_open_nodes_when_asked():
+    aim = incumbent_for(problem_of("bupa60.csv", "0.005")).aim()
+    root = np.zeros((1, len(aim.weights)), np.uint8)
+    aim.hand_back(1)
+    assert len(runs.prove(aim, root, 10**10, 0).opens) == 2
+    aim.hand_back(0)
+    assert len(runs.prove(aim, root, 10**10, 0).opens) == 0
+
+
+def test_a_short_run_makes_only_its_last_classifier_exact(monkeypatch):
+    offers, offer = [], Incumbent.offer
+    monkeypatch.setattr(Incumbent, "offer", lambda self, witness: offers.append(offer(self, witness)) or offers[-1])
+    assert certcheck.opt(certcheck.read(CASES / "bupa60.csv"), gamma="0.005", intercept=True).lower == 9
+    assert offers == [9]
+
+
+def test_a_held_classifier_that_fails_costs_only_time(monkeypatch):
+    skipped, offer = [], Incumbent.offer_vector
+    monkeypatch.setattr(Incumbent, "offer_vector", lambda *given: offer(*given) if skipped else skipped.append(1))
+    result = certcheck.opt(certcheck.read(CASES / "iris.csv"), gamma="0.03", intercept=True)
+    assert (result.lower, result.upper) == (4, 4) and certcheck.verify(result.certificate).valid
+
+
+def test_a_round_stops_forcing_points_once_the_bound_is_reached():
+    """Here the assumed literals make a whole class wrong, and a tenth of it closes the node."""
+    sample = certcheck.Sample([[x] for x in range(102)], [1, *[-1] * 100, 1], [50, *[1] * 100, 50])
+    aim = incumbent_for(MarginProblem.of(sample, "0.1", "inf", True)).aim(10)
+    root = np.array([[RIGHT, *[FREE] * 100, RIGHT]], np.uint8)
+    part = runs.prove(aim, root, 10**10, 0)
+    assert not len(part.opens) and len(part.subproof.assumes) == 10
 
 
 def test_a_subproof_holds_only_conflicts_that_it_uses_and_each_once():

@@ -4,7 +4,7 @@ from certcheck.checker.subproof import FREE, WRONG
 from certcheck.search.kernels.basis import CONFLICT, FEASIBLE, collect_conflict, copy_basis, reset_basis
 from certcheck.search.kernels.compiling import kernel
 from certcheck.search.kernels.lanes import TILE
-from certcheck.search.kernels.node import IMPLIED, Node, confirm_conflict, enlist, offer_vector
+from certcheck.search.kernels.node import IMPLIED, Node, confirm_conflict, enlist, offer_vector, target
 from certcheck.search.kernels.pool import adjust_share, cost_of
 from certcheck.search.kernels.projection import projection_shrink
 from certcheck.search.kernels.simplex import simplex_shrink
@@ -120,7 +120,7 @@ def find_conflicts(node: Node, missing: int) -> bool:
         if pool.count > count:
             promised += lightest * max(0.0, 1.0 - cost_of(pool, count))
             adjust_share(pool, count)
-        if lightest < 0 or _YIELD * promised > missing:
+        if lightest < 0 or _YIELD * promised > missing or node.wrong_weight >= target(node):
             break
     return False
 
