@@ -113,13 +113,13 @@ def large(limit: float) -> str:
 
 def cores(limit: float) -> str:
     def rows() -> Iterator[list[Any]]:
-        flipped = {"name": "flipped, 50,000 × 2", "kind": "flipped", "shape": (50_000, 2)}
         for case in (
             SUITE["bupa-linf"],
-            SUITE["ionosphere-linf"] | {"name": "ionosphere-linf, δ = 0.1", "delta": "0.1"},
-            flipped,
+            SUITE["ionosphere-linf"] | {"name": "ionosphere-linf, δ = 0.05", "delta": "0.05"},
+            {"name": "flipped, 50,000 × 2", "kind": "flipped", "shape": (50_000, 2)},
+            {"name": "overlapping, 12,000 × 3", "kind": "overlapping", "shape": (12_000, 3)},
         ):
-            one, two = measure(case, limit / 3, 1), measure(case, limit / 3, 2)
+            one, two = measure(case, limit / 2, 1), measure(case, limit / 2, 2)
             yield [
                 case["name"],
                 *(f"{x:.3g}" for key in ("opt", "verify") for x in (one[key], two[key], one[key] / two[key])),

@@ -55,12 +55,15 @@ def _greeting(points: Points) -> bytes:
     return encode_record(fields, arrays)
 
 
-def checking_service(greeting: bytes) -> Callable[[bytes], bytes]:
-    """In another process."""
+def _points(greeting: bytes) -> Points:
     fields, arrays = decode_record(greeting)
     arrays |= {"literals": arrays["literals"].reshape(-1, len(arrays["strict"])), "strict": arrays["strict"] > 0}
-    points = Points(**arrays, bounded=fields["bounded"], norm=Norm.of(fields["norm"]), unit=Fraction(fields["unit"]))
-    checker = SubproofChecker(points)
+    return Points(**arrays, bounded=fields["bounded"], norm=Norm.of(fields["norm"]), unit=Fraction(fields["unit"]))
+
+
+def checking_service(greeting: bytes) -> Callable[[bytes], bytes]:
+    """In another process."""
+    checker = SubproofChecker(_points(greeting))
 
     def answer(record: bytes) -> bytes:
         with suppress(CertcheckError):

@@ -36,3 +36,7 @@ def test_the_most_negative_int64_is_negated_exactly():
 
 def test_weights_that_pass_int64_only_when_merged():
     assert points([[1], [1], [2]], [1, 1, 1], weights=[2**62, 2**62, 1]).weights.tolist() == [2**63, 1]
+
+
+def test_the_unit_is_positive_when_every_weight_is_zero():
+    assert points([[0], [1]], [1, -1], weights=[0, 0]).unit == 1

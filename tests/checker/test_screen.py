@@ -86,3 +86,9 @@ def test_a_batch_of_mixed_sizes_is_valid_only_if_each_conflict_is(norm):
         at = draw.randrange(len(valid))
         with pytest.raises(ProofError):
             check([*valid[:at], conflict, *valid[at:]])
+
+
+def test_one_long_free_feature_beside_a_short_one_cannot_wrap_around_to_cancel():
+    checker = ConflictChecker(points([[2**62, 0]], [1], gamma=1, budget=[0, 0]))
+    with pytest.raises(ProofError, match="does not cancel"):
+        checker.check(np.array([1]), np.array([0]), np.array([4]))

@@ -1,15 +1,18 @@
 """Checking in other processes. test_ledger.py runs its cases there too."""
 
 import sys
+from dataclasses import fields
 
+import numpy as np
 import pytest
 
 import certcheck
 from certcheck.checker import bounds, records, stream
+from certcheck.checker.certificate import Certificate
 from certcheck.checker.ledger import SubproofChecker
-from certcheck.checker.points import Points
-from certcheck.checker.subproof import Subproof
+from certcheck.problem.errors import ProofError
 from certcheck.problem.processes import Processes
+from tests.checker.building import points, triangle, triangle_bounds
 from tests.checker.test_ledger import IF_RIGHT, IF_WRONG, POINTS, TOP
 
 PROOF = [TOP, IF_WRONG, IF_RIGHT]
@@ -60,22 +63,30 @@ def test_no_module_of_the_current_folder_is_run(checked_here, monkeypatch, tmp_p
     [
         {"gamma": "1/4", "norm": "inf", "intercept": True},
         {"gamma": "1/4", "norm": "3/2", "budget": [0, 2]},
-        {"gamma": "1e-30", "norm": 2, "sample_weight": [10**30, 1, "1/3", 2, 2]},
+        {"gamma": "1e-30", "norm": 2, "weights": [10**30, 1, "1/3", 2]},
     ],
 )
-def test_another_process_gives_the_same_receipts(options):
-    result = certcheck.opt([[0, 1], [1, 0], [2, 2], [1, 1], [1, 2]], [1, 1, 1, -1, -1], **options)
-    points = Points.of(result.problem)
-    answer = stream.checking_service(stream._greeting(points))
-    (record,) = result.bounds.proof
-    assert stream._receipt(answer(record), len(points)) == SubproofChecker(points).check(Subproof.from_record(record))
+def test_another_process_gets_the_same_points(options):
+    here = points([[0, 1], [1, 0], [0, 1], [1, 2]], [1, 1, 1, -1], **options)
+    there = stream._points(stream._greeting(here))
+    for field in fields(here):
+        assert np.array_equal(getattr(here, field.name), getattr(there, field.name)), field.name
+    assert there.strict.dtype == np.bool_
+
+
+def test_no_more_than_two_records_for_each_process_are_read_ahead():
+    proof = iter([TOP] * 10)
+    with pytest.raises(ProofError, match="not open"):
+        stream.proved_lower_bound(POINTS, proof, 3)
+    # The second is refused when the eighth has been read.
+    assert len(list(proof)) == 2
 
 
 @pytest.mark.parametrize(("bytes_per_process", "here"), [(1, False), (10**6, True)])
 def test_verify_uses_the_cores_only_for_a_long_proof(checked_here, monkeypatch, tmp_path, bytes_per_process, here):
-    certcheck.opt([[0], [1], [2]], [1, -1, 1], gamma="1/4", intercept=True).certificate.save(tmp_path / "line.cert")
-    checked_here.clear()
+    proved, problem = triangle_bounds(), triangle()
+    Certificate(bounds.opt_claim(problem, proved), {}, [problem.sample], [proved.proof]).save(tmp_path / "a.cert")
     monkeypatch.setattr("certcheck.readers.verification.cores", lambda: 2)
     monkeypatch.setattr(bounds, "_BYTES_PER_PROCESS", bytes_per_process)
-    assert certcheck.verify(tmp_path / "line.cert", expect_opt=1).valid
+    assert certcheck.verify(tmp_path / "a.cert", expect_opt=2).valid
     assert bool(checked_here) == here
