@@ -16,7 +16,7 @@ from certcheck.problem.margin import MarginProblem
 from certcheck.problem.sample import Sample
 
 # Less of a proof than this is checked in the time that a process takes to start.
-_BYTES_PER_PROCESS = 1 << 23
+_BYTES_PER_PROCESS = 1 << 24
 
 
 @dataclass(frozen=True)
