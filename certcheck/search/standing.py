@@ -27,7 +27,8 @@ class Incumbent:
         self.geometry, self.stopped = geometry, stopped
         self.best: tuple[int, Halfspace] | None = None
         self.aims: weakref.WeakSet[Aim] = weakref.WeakSet()
-        self._lock = threading.Lock()
+        # Ctrl-C calls `stop` in a thread that may hold the first already.
+        self._lock, self._rounding = threading.RLock(), threading.Lock()
         self._tried: set[bytes] = set()
         weights, negative = geometry.points.weights, geometry.points.strict[::2]
         self._constant_errors = total(weights[negative]), total(weights[~negative])
@@ -61,6 +62,11 @@ class Incumbent:
 
     def offer_vector(self, vector: Vector) -> None:
         """Find an exact classifier that is right wherever the vector seems to be."""
+        # A thread that has found the same one must not go on before it counts.
+        with self._rounding:
+            self._round(vector)
+
+    def _round(self, vector: Vector) -> None:
         geometry = self.geometry
         sides = geometry.sides[::2]
         slacks = geometry.rows @ vector - (sides if geometry.margin else 0)

@@ -1,6 +1,9 @@
 """The kernels alone, so that the prover's retries in exact arithmetic cannot hide a fault."""
 
 import json
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
 from pathlib import Path
 
@@ -15,6 +18,7 @@ from certcheck.problem.margin import MarginProblem
 from certcheck.search import runs
 from certcheck.search.geometry import Geometry
 from certcheck.search.kernels.node import SETTLE
+from certcheck.search.kernels.space import STOP
 from certcheck.search.referee import Referee
 from certcheck.search.smoothing import smooth_start
 from certcheck.search.standing import Incumbent
@@ -79,6 +83,26 @@ def test_a_held_classifier_that_fails_costs_only_time(monkeypatch):
     monkeypatch.setattr(Incumbent, "offer_vector", lambda *given: offer(*given) if skipped else skipped.append(1))
     result = certcheck.opt(certcheck.read(CASES / "iris.csv"), gamma="0.03", intercept=True)
     assert (result.lower, result.upper) == (4, 4) and certcheck.verify(result.certificate).valid
+
+
+def test_a_classifier_that_two_threads_find_at_once_counts_before_either_goes_on(monkeypatch):
+    incumbent, rounded = incumbent_for(problem_of("iris.csv", "0.03")), Geometry.rounded
+    vector = smooth_start(incumbent.geometry, incumbent.aim().weights, incumbent.stopped)
+    monkeypatch.setattr(Geometry, "rounded", lambda *given: time.sleep(0.05) or rounded(*given))
+    with ThreadPoolExecutor(2) as threads:
+        first, second = threads.map(lambda _: incumbent.offer_vector(vector) or incumbent.error, range(2))
+    assert first == second < 50
+
+
+def test_a_stop_in_the_middle_of_an_offer_does_not_deadlock(monkeypatch):
+    incumbent = incumbent_for(problem_of("iris.csv", "0.03"))
+    aim = incumbent.aim()
+    monkeypatch.setattr(aim, "publish", incumbent.stop)
+    vector = smooth_start(incumbent.geometry, aim.weights, incumbent.stopped)
+    offering = threading.Thread(target=incumbent.offer_vector, args=[vector], daemon=True)
+    offering.start()
+    offering.join(20)
+    assert aim.signals[STOP]
 
 
 def test_a_round_stops_forcing_points_once_the_bound_is_reached():
