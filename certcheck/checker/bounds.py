@@ -15,7 +15,7 @@ from certcheck.problem.halfspace import Halfspace
 from certcheck.problem.margin import MarginProblem
 from certcheck.problem.sample import Sample
 
-# Less of a proof than this is checked in the time that a process takes to start.
+# Less of a proof than this does not repay starting a process.
 _BYTES_PER_PROCESS = 1 << 24
 
 

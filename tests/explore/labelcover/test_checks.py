@@ -73,6 +73,7 @@ def test_a_model_with_an_intercept_is_refused():
     ("yes", "no", "ratio", "thresholds"),
     [
         ("yes_k4_d4", "no_k4_d4_injective", "29/16", False),
+        ("yes_k12_d4", "no_k12_d4_constant", "1651/1024", False),
         ("yes_k4_d2_constant", "no_k4_d2_constant", "11/12", False),
         ("yes_k6_d6", "no_k6_d6_constant", "63/32", True),
     ],
