@@ -95,7 +95,7 @@ class _Steps:
                     raise ProofError(f"a step assumes a literal of point {point}, which is not free")
                 node[point] = state
             if kind == SPLIT:
-                stack.append(b"%b%c%b" % (node[:point], RIGHT + WRONG - state, node[point + 1 :]))
+                stack.append(met[-1][:point] + bytes([RIGHT + WRONG - state]) + met[-1][point + 1 :])
             stack.append(bytes(node))
         if len(stack) * self.width > MAX_OPEN_BYTES:
             raise ProofError(f"the open nodes take more than {MAX_OPEN_BYTES:,} bytes")
