@@ -139,9 +139,10 @@ class Geometry:
 
     def vector(self, model: Halfspace) -> Vector:
         """The model's direction, on the sphere."""
-        features, units, _ = self._units
+        features, units, common = self._units
         values = [model.weights[feature] for feature in features] + [model.intercept or Fraction(0)]
-        numerators, _ = over_common_denominator([value / unit for value, unit in zip(values, units, strict=False)])
+        coordinates = [value * Fraction(common, unit) for value, unit in zip(values, units, strict=False)]
+        numerators, _ = over_common_denominator(coordinates)
         numerators[-1] += sum(map(mul, numerators, self.centres))
         scaled = [numerator * scale for numerator, scale in zip(numerators, self.scales, strict=True)]
         largest, vector = max(map(abs, scaled)) or 1, np.zeros(self.stride)

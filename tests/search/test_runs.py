@@ -105,6 +105,14 @@ def test_a_stop_in_the_middle_of_an_offer_does_not_deadlock(monkeypatch):
     assert aim.signals[STOP]
 
 
+def test_a_hint_whose_denominator_is_at_the_limit_is_taken():
+    sample = certcheck.Sample([["1e-30", 0], [0, 1]], [1, -1])
+    geometry = incumbent_for(MarginProblem.of(sample, "0.1", "inf", True)).geometry
+    tiny = Fraction(1, 2**11_990)
+    first, second = geometry.vector(certcheck.Halfspace([tiny, -tiny]))[:2]
+    assert first > 0 > second
+
+
 def test_a_round_stops_forcing_points_once_the_bound_is_reached():
     """Here the assumed literals make a whole class wrong, and a tenth of it closes the node."""
     sample = certcheck.Sample([[x] for x in range(102)], [1, *[-1] * 100, 1], [50, *[1] * 100, 50])
