@@ -37,10 +37,10 @@ class Points:
         sample = problem.sample
         first_rows, weights = _merge(sample)
         divisor = math.gcd(*weights.tolist()) or 1
-        budget = problem.budget or ()
+        budget = problem.budget or (1,) * sample.dimension
+        bounded = [feature for feature, share in enumerate(budget) if share]
         free = [feature for feature, share in enumerate(budget) if not share]
-        bounded = [feature for feature in range(sample.dimension) if not budget or budget[feature]]
-        inverses = [1 / share for share in budget if share] if budget else [1] * len(bounded)
+        inverses = [Fraction(share.denominator, share.numerator) for share in budget if share]
         (*factors, margin), _ = over_common_denominator([*inverses, problem.gamma * sample.denominator])
         columns = scalable(sample.numerators[first_rows], max(factors, default=1), margin).T[bounded + free]
         if set(factors) != {1}:
