@@ -65,11 +65,12 @@ class ClassOptions:
         bool, _flag("Problem", "--intercept", "All halfspaces, not only those through the origin.")
     ] = False
     budget: Annotated[
-        str | None, _option("Problem", "SPEC", "Multiply γ per feature: age=2,year=0, or range for each one's range.")
+        list[str] | None,
+        _option("Problem", "SPEC", "Multiply γ per feature: age=2,year=0, or range for their ranges; may be repeated."),
     ] = None
 
     def arguments(self) -> dict[str, Any]:
-        return asdict(self)
+        return asdict(self) | {"budget": ",".join(self.budget) if self.budget else None}
 
 
 @dataclass(frozen=True)

@@ -35,7 +35,7 @@ def exact(value: Any, name: str) -> Fraction:
         return require_short(Fraction(int(value.numerator), int(value.denominator)), name)
     if isinstance(value, np.bool_):
         return Fraction(int(value))
-    text = str(value).strip() if isinstance(value, str | float | np.floating | Decimal) else ""
+    text = _written(value)
     if len(text) > MAX_DIGITS and max(map(len, text.lstrip("-").split("/", 1))) > MAX_DIGITS:
         raise InputError(f"{name} has {len(text):,} characters; the limit is {MAX_DIGITS:,}, so round it")
     match = _NUMBER.fullmatch(text)
@@ -50,6 +50,15 @@ def exact(value: Any, name: str) -> Fraction:
         return require_short(Fraction(text), name)
     except ZeroDivisionError:
         raise InputError(f"{name} is {text:.60}, a division by zero; correct it") from None
+
+
+def _written(value: Any) -> str:
+    # Not str() for floats, which follows NumPy's print options.
+    if isinstance(value, float):
+        return float.__repr__(value)
+    if isinstance(value, np.floating):
+        return np.format_float_scientific(value, unique=True)
+    return str(value).strip() if isinstance(value, str | Decimal) else ""
 
 
 def require_short(value: Fraction, name: str) -> Fraction:
