@@ -18,8 +18,9 @@ from certcheck.search.standing import Aim
 MAX_FEATURES = 2000
 # Pricing settles for the best of this many literals, so that a pivot costs the same in a sample of any size.
 _WINDOW = 384
-# Entries of one list of a subproof, after which it ends. It keeps a record well under the format's limit.
-_WRITER_LIMIT = 1 << 21
+# A subproof ends when one of its lists has a number of entries between these. The second keeps a record well under
+# the format's limit.
+_LEAST_ENTRIES, _MOST_ENTRIES = 1 << 12, 1 << 21
 
 
 def require_room(features: int) -> None:
@@ -86,9 +87,14 @@ def conflict_width(dimension: int) -> int:
     return 2 * dimension + 2
 
 
+def _entry_limit(count: int, dimension: int) -> int:
+    """A small problem has a short proof, and one that outgrows this limit only takes several subproofs."""
+    return min(_MOST_ENTRIES, max(_LEAST_ENTRIES, 4 * count * count * conflict_width(dimension)))
+
+
 def new_pool(count: int, dimension: int) -> tuple[Pool, Store]:
     width = conflict_width(dimension)
-    capacity = max(16, min(6 * count + 256, _WRITER_LIMIT // width))
+    capacity = max(16, min(6 * count + 256, _MOST_ENTRIES // width))
     each_conflict, each_point = Room(capacity + 2), Room(count + 1)
     pool = Pool(
         capacity=capacity,
@@ -96,7 +102,7 @@ def new_pool(count: int, dimension: int) -> tuple[Pool, Store]:
         **dict.fromkeys(("conflicts", "shares", "steps", "starts", "whole_shares"), each_conflict),
         **dict.fromkeys(("free", "pressures", "prices", "stiffness", "loads", "spare"), each_point),
     )
-    stored = 3 * capacity + _WRITER_LIMIT // width
+    stored = 3 * capacity + _entry_limit(count, dimension) // width
     each_entry = Room(stored * width)
     return pool, Store(
         capacity=stored,
@@ -110,9 +116,9 @@ def new_pool(count: int, dimension: int) -> tuple[Pool, Store]:
 
 def new_writer(count: int, dimension: int, stride: int, store: Store) -> Writer:
     # One node writes each stored conflict at most once, and assumes each point at most once.
-    conflicts = store.given("capacity")
-    steps, uses = Room(_WRITER_LIMIT // 8 + 8), Room(_WRITER_LIMIT + conflicts + count)
-    entries, written = Room(_WRITER_LIMIT + conflicts * store.given("width")), _WRITER_LIMIT // 16 + conflicts
+    conflicts, limit = store.given("capacity"), _entry_limit(count, dimension)
+    steps, uses = Room(limit // 8 + 8), Room(limit + conflicts + count)
+    entries, written = Room(limit + conflicts * store.given("width")), limit // 16 + conflicts
     slots = 1 << (written + written // 2).bit_length()
     return Writer(
         **dict.fromkeys(("kinds", "assume_counts", "use_counts"), steps),
@@ -120,7 +126,7 @@ def new_writer(count: int, dimension: int, stride: int, store: Store) -> Writer:
         **dict.fromkeys(("sizes", "slot_of", "hashes"), Room(written)),
         literals=entries,
         multipliers=entries,
-        limit=_WRITER_LIMIT,
+        limit=limit,
         slot_mask=slots - 1,
         slots=Room(slots),
         rounded=Room(conflict_width(dimension)),

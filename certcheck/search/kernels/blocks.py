@@ -21,7 +21,8 @@ from numba.extending import (
 )
 from numpy.typing import NDArray
 
-from certcheck.search.kernels.compiling import intrinsic
+from certcheck.search.kernels.compiling import CHECK_BOUNDS, intrinsic
+from certcheck.search.kernels.pointers import CheckedPointer, advanced, pointer_to, with_length
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
@@ -31,7 +32,6 @@ _DTYPES: dict[Any, Any] = {Floats: np.float64, Ints: np.int64, Bytes: np.uint8}
 _ELEMENTS: dict[Any, Any] = {Floats: types.float64, Ints: types.int64, Bytes: types.uint8}
 _WORD = struct.Struct("q")
 _ALIGNMENT = 64
-_LEAST_BYTES = 1 << 28
 
 
 class Room(int):
@@ -57,13 +57,15 @@ class Block:
     def __init_subclass__(cls) -> None:
         scalars = {int: types.int64, float: types.float64}
         fields = {
-            name: types.CPointer(_ELEMENTS[kind]) if kind in _ELEMENTS else scalars.get(kind) or kind.numba_type
+            name: pointer_to(_ELEMENTS[kind]) if kind in _ELEMENTS else scalars.get(kind) or kind.numba_type
             for name, kind in cls.__annotations__.items()
         }
         cls.numba_type = BlockType(cls.__name__, fields)
         cls._kinds = dict(cls.__annotations__)
         cls._places = {name: place for place, name in enumerate(fields)}
-        cls._format = struct.Struct("".join("d" if kind is float else "q" for kind in cls.__annotations__.values()))
+        codes = "".join("d" if kind is float else "q" for kind in cls.__annotations__.values())
+        # To check bounds, the fields are followed by their lengths.
+        cls._format = struct.Struct(codes + "q" * len(codes) if CHECK_BOUNDS else codes)
 
     def __init__(self, **values: Any) -> None:
         self._values = values
@@ -76,6 +78,8 @@ class Block:
             headers.clear()
         for block, words in headers:
             block._memory = _scratch.memory
+            if CHECK_BOUNDS:
+                words += map(block._length, block._places)
             block._format.pack_into(block._memory.data, block._start, *words)
         return _scratch.base
 
@@ -94,6 +98,14 @@ class Block:
                 words[places[name]] = value.ctypes.data if type(value) is np.ndarray else value
         return end
 
+    def _length(self, name: str) -> int:
+        value = self._values.get(name)
+        if type(value) is not np.ndarray:
+            return value if type(value) is Room else 0
+        if value.dtype != _DTYPES[self._kinds[name]] or not value.flags.c_contiguous:
+            raise TypeError(f"{type(self).__name__}.{name} must be a contiguous array of its declared type")
+        return value.size
+
     def number(self, name: str) -> int:
         """A whole-number field, as the kernels have left it."""
         return int(_WORD.unpack_from(self._memory.data, self._start + 8 * self._places[name])[0])
@@ -107,6 +119,8 @@ class Block:
 
     def view(self, name: str, entries: int) -> NDArray[Any]:
         """The start of a room."""
+        if CHECK_BOUNDS and not 0 <= entries <= self._length(name):
+            raise IndexError(f"{type(self).__name__}.{name} has no {entries} entries")
         return np.frombuffer(self._memory, _DTYPES[self._kinds[name]], entries, self._offsets[name])
 
 
@@ -120,8 +134,17 @@ class _Scratch(threading.local):
         """If not, it moves to where it does."""
         if size <= len(self.memory):
             return True
-        # Only the pages that are touched cost anything. NumPy would ask for huge pages, each slow to clear.
-        self.memory = np.frombuffer(mmap.mmap(-1, max(size, _LEAST_BYTES), access=mmap.ACCESS_COPY), np.uint8)
+        # Given up first, so that both need not fit at once.
+        self.memory = _Scratch.memory
+        try:
+            # Only the pages that are touched cost anything. NumPy would ask for huge pages, each slow to clear.
+            # The extra eighth saves moving again for a problem that is only a little larger.
+            pages = mmap.mmap(-1, size + size // 8, access=mmap.ACCESS_COPY)
+        except OSError as error:
+            raise MemoryError(
+                f"a thread of the search cannot reserve {size / 2**20:,.1f} MiB; use fewer jobs, or raise `ulimit -v`"
+            ) from error
+        self.memory = np.frombuffer(pages, np.uint8)
         self.base = self.memory.ctypes.data
         return False
 
@@ -138,15 +161,20 @@ class _FieldTypes(AttributeTemplate):
         return block.fields.get(name)
 
 
-def _field_pointer(context: Any, builder: Any, block: BlockType, value: Any, name: str) -> Any:
-    address = builder.gep(value, [ir.IntType(64)(8 * list(block.fields).index(name))])
-    return builder.bitcast(address, context.get_value_type(block.fields[name]).as_pointer())
+def _word_pointer(context: Any, builder: Any, value: Any, place: int, kind: Any) -> Any:
+    address = builder.gep(value, [ir.IntType(64)(8 * place)])
+    return builder.bitcast(address, context.get_value_type(kind).as_pointer())
 
 
 @lower_getattr_generic(BlockType)
 def _get_field(context: Any, builder: Any, block: BlockType, value: Any, name: str) -> Any:
-    loaded = builder.load(_field_pointer(context, builder, block, value, name))
-    if not isinstance(block.fields[name], types.Number):
+    place, kind = list(block.fields).index(name), block.fields[name]
+    if isinstance(kind, CheckedPointer):
+        start = builder.load(_word_pointer(context, builder, value, place, types.CPointer(kind.dtype)))
+        length = builder.load(_word_pointer(context, builder, value, len(block.fields) + place, types.int64))
+        return with_length(builder, start, length)
+    loaded = builder.load(_word_pointer(context, builder, value, place, kind))
+    if not isinstance(kind, types.Number):
         # Pointers never change, and saying so lets loops keep them in registers.
         loaded.set_metadata("invariant.load", builder.module.add_metadata([]))
     return loaded
@@ -155,8 +183,9 @@ def _get_field(context: Any, builder: Any, block: BlockType, value: Any, name: s
 @lower_setattr_generic(BlockType)
 def _set_field(context: Any, builder: Any, signature: Any, arguments: Any, name: str) -> None:
     block, given = signature.args
-    value = context.cast(builder, arguments[1], given, block.fields[name])
-    builder.store(value, _field_pointer(context, builder, block, arguments[0], name))
+    place, kind = list(block.fields).index(name), block.fields[name]
+    value = context.cast(builder, arguments[1], given, kind)
+    builder.store(value, _word_pointer(context, builder, arguments[0], place, kind))
 
 
 def block_at(kind: type[Block]) -> Any:
@@ -186,4 +215,4 @@ def call_python(_typing: Any, address: Any, argument: Any) -> Any:
 @intrinsic
 def shifted(_typing: Any, pointer: Any, offset: Any) -> Any:
     """What NumPy writes as pointer[offset:]."""
-    return pointer(pointer, types.int64), lambda _c, builder, _s, arguments: builder.gep(arguments[0], arguments[1:])
+    return pointer(pointer, types.int64), lambda context, builder, _s, arguments: advanced(context, builder, *arguments)

@@ -1,17 +1,17 @@
-"""How kernels are compiled, and where the machine code is kept."""
+"""How kernels are compiled."""
 
-import hashlib
-import logging
-import sys
-import tempfile
+import os
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
-from pathlib import Path
+from contextlib import contextmanager
 from typing import Any, TypeVar, cast
 
 import numba
-import platformdirs
 from numba import extending
+
+from certcheck.search.kernels.caching import CodeCache
+
+# For tests: a kernel that reads or writes outside an array raises IndexError.
+CHECK_BOUNDS = os.environ.get("CERTCHECK_CHECK_BOUNDS") == "1"
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -37,56 +37,18 @@ def intrinsic(definition: Callable[..., Any]) -> Callable[..., Any]:
 
 def compiled(function: Function, signature: tuple[Any, ...], purpose: str = "the learner") -> Function:
     """An entry from Python for these argument types, loaded from the user's cache or compiled into it."""
-    folder = _cache_folder(function)
-    if folder is None or not _seal(folder).exists():
-        again = "this happens once" if folder else "set XDG_CACHE_HOME to a writable folder to do this only once"
-        logging.getLogger("certcheck").warning("Compiling %s, which takes under a minute; %s.", purpose, again)
-        for unsealed in _cached_files(folder) if folder else ():
-            unsealed.unlink(missing_ok=True)
-    with _own_settings(folder):
-        entry = numba.njit(nogil=True, cache=folder is not None, **_OPTIONS)(function)
-        # A full disk fails only the saving, after the function is ready.
-        with suppress(OSError):
-            entry.compile(signature)
-            if folder:
-                _seal(folder).touch()
+    with _jit_enabled():
+        entry: Any = numba.njit(nogil=True, **_OPTIONS)(function)
+        entry._cache = CodeCache(function, purpose, CHECK_BOUNDS)
+        entry.compile(signature)
     return cast(Function, entry)
 
 
 @contextmanager
-def _own_settings(folder: Path | None) -> Iterator[None]:
-    """Kernels cannot run uncompiled. Afterwards the user's own functions get the user's settings back."""
-    previous = _config.CACHE_DIR, _config.DISABLE_JIT
-    _config.CACHE_DIR, _config.DISABLE_JIT = str(folder), False
+def _jit_enabled() -> Iterator[None]:
+    """Kernels cannot run uncompiled. Afterwards the user's own functions get the user's setting back."""
+    previous, _config.DISABLE_JIT = _config.DISABLE_JIT, False
     try:
         yield
     finally:
-        _config.CACHE_DIR, _config.DISABLE_JIT = previous
-
-
-def _cache_folder(function: Callable[..., Any]) -> Path | None:
-    """Named after all the sources beside the function, because Numba notices changes only in its own file."""
-    sources = Path(function.__code__.co_filename).parent
-    digest = hashlib.sha256(f"{sources} {function.__name__} {numba.__version__} {sys.version}".encode())
-    for source in sorted(sources.glob("*.py")):
-        digest.update(source.read_bytes())
-    folder = Path(_config.CACHE_DIR or platformdirs.user_cache_path("certcheck")) / digest.hexdigest()[:16]
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
-    except OSError:
-        return None
-    return folder
-
-
-def _cached_files(folder: Path) -> list[Path]:
-    return sorted(folder.rglob("*.nb[ic]"))
-
-
-def _seal(folder: Path) -> Path:
-    """Exists only if the cached files are as they were written. Loading damaged machine code would abort."""
-    digest = hashlib.sha256()
-    for cached in _cached_files(folder):
-        with suppress(OSError):
-            digest.update(cached.read_bytes())
-    return folder / f"{digest.hexdigest()[:16]}.ok"
+        _config.DISABLE_JIT = previous

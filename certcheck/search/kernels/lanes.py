@@ -11,6 +11,7 @@ from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin, models, register_model
 
 from certcheck.search.kernels.compiling import intrinsic
+from certcheck.search.kernels.pointers import entry_address
 
 # A row of coefficients is padded to a multiple of LANES; candidate rows are priced a TILE at a time.
 LANES = 8
@@ -39,15 +40,16 @@ def _spread(builder: Any, value: Any, count: int) -> Any:
     return builder.shuffle_vector(single, single, ir.VectorType(_INDEX, count)(None))
 
 
-def _vector_pointer(builder: Any, pointer: Any, offset: Any, count: int) -> Any:
-    return builder.bitcast(builder.gep(pointer, [offset]), ir.VectorType(ir.DoubleType(), count).as_pointer())
+def _vector_pointer(context: Any, builder: Any, pointer: Any, offset: Any, count: int) -> Any:
+    address = entry_address(context, builder, pointer, offset, count)
+    return builder.bitcast(address, ir.VectorType(ir.DoubleType(), count).as_pointer())
 
 
 def _loader(count: int) -> Any:
     @intrinsic
     def load(_typing: Any, pointer: Any, offset: Any) -> Any:
-        def emit(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
-            return builder.load(_vector_pointer(builder, arguments[0], arguments[1], count), align=8)
+        def emit(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+            return builder.load(_vector_pointer(context, builder, arguments[0], arguments[1], count), align=8)
 
         return LanesType(count)(pointer, types.int64), emit
 
@@ -68,8 +70,8 @@ filled, filled_tile = _filler(LANES), _filler(TILE)
 
 @intrinsic
 def store(_typing: Any, pointer: Any, offset: Any, lanes: Any) -> Any:
-    def emit(_context: Any, builder: Any, _signature: Any, arguments: Any) -> None:
-        builder.store(arguments[2], _vector_pointer(builder, arguments[0], arguments[1], lanes.count), align=8)
+    def emit(context: Any, builder: Any, _signature: Any, arguments: Any) -> None:
+        builder.store(arguments[2], _vector_pointer(context, builder, arguments[0], arguments[1], lanes.count), align=8)
 
     return types.void(pointer, types.int64, lanes), emit
 
