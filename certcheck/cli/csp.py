@@ -100,7 +100,7 @@ def value(
     certificate: CertificateFile = None,
     json: Json = False,
 ) -> None:
-    """Prove VAL, the largest share of the constraints that one assignment satisfies."""
+    """Prove VAL, the largest fraction of the constraints that one assignment satisfies."""
     from certcheck.report.csp import live_value, value_lines
 
     search: dict[str, Any] = {"time_limit": time_limit, "seed": seed, "progress": live_value}
@@ -158,7 +158,7 @@ def reduce(
 @command
 def scatter(
     examples: Annotated[int, Argument(metavar="M", help="The number of examples.")],
-    beta: Annotated[str, _option("B", "The share of mistakes, below 1/2.")],
+    beta: Annotated[str, _option("B", "The fraction of mistakes, below 1/2.")],
     draws: Annotated[int | None, _option("T", "Also bound the success of a learner that draws so many.")] = None,
     json: Json = False,
 ) -> None:
@@ -174,10 +174,10 @@ def distinguish(
     learner: Annotated[str, _option("NAME", "memorize, least-squares, elimination, or your module:function.")],
     variables: Variables,
     constraints: Constraints,
-    draws: Annotated[int, _option("T", "The learner's budget of examples.")],
-    beta: Annotated[str | None, _option("B", "Accept at most this share of mistakes; by default 1/5.")] = None,
+    draws: Annotated[int, _option("T", "How many examples the learner may draw.")],
+    beta: Annotated[str | None, _option("B", "Accept at most this fraction of mistakes; by default 1/5.")] = None,
     alpha: Annotated[str | None, _option("A", "Agnostic: the learner's approximation ratio. β = α·η + ε.")] = None,
-    eta: Annotated[str, _option("H", "Agnostic: the share of mistakes of a good sample's best hypothesis.")] = "0",
+    eta: Annotated[str, _option("H", "Agnostic: the fraction of mistakes of a good sample's best hypothesis.")] = "0",
     epsilon: Annotated[str | None, _option("E", "Agnostic: the learner's additive error.")] = None,
     planted: Annotated[str, _option("KIND", "The planted patterns: satisfying or pairwise.")] = "satisfying",
     noise: Noise = "0",

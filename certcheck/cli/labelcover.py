@@ -126,11 +126,11 @@ def gap(
     plot: PlotFile = None,
 ) -> None:
     """Prove the ratio of OPT at (1 − δ)γ for NO to OPT at γ for YES."""
-    from certcheck.report.labelcover import row_lines
+    from certcheck.report.labelcover import table_lines
 
     require_plot(plot)
     result = certcheck.labelcover.gap(yes, no, **asdict(parameters), **solving.arguments())
-    solving.finish(result, plot=plot, lines=row_lines(result.checks)[:-1])
+    solving.finish(result, plot=plot, lines=table_lines(result.checks)[:-1])
 
 
 @app.command()
@@ -183,8 +183,8 @@ def lemma23(
     output: Annotated[Path | None, Option(metavar="FILE", help="Save the image as CSV."), WRITES] = None,
 ) -> None:
     """Apply the reduction of Lemma 23 to a sample, and check both directions."""
-    from certcheck.report.labelcover import row_lines
+    from certcheck.report.labelcover import table_lines
 
     given: dict[str, Any] = {"alpha": alpha, "gamma": gamma, "model": model, "output": output}
     result = certcheck.labelcover.lemma23(data.read(), **given, **solving.arguments())
-    solving.finish(result, sample=result.padding.source, lines=row_lines(result.checks))
+    solving.finish(result, sample=result.padding.source, lines=table_lines(result.checks))

@@ -63,11 +63,11 @@ def _sample(given: Any, name: str) -> Sample:
 def prove_each(
     problems: Sequence[MarginProblem], effort: Effort, hints: Sequence[Sequence[Halfspace]] = ()
 ) -> list[Bounds]:
-    """Each problem gets its share of a time limit, so that all have bounds. What is left goes to the open ones."""
+    """Each problem gets its part of a time limit, so that all have bounds. What is left goes to the open ones."""
     found = []
     for at, problem in enumerate(problems):
-        with portion(effort, effort.seconds_left / (len(problems) - at)) as share:
-            found.append(prove_bounds(problem, share, hints=hints[at] if hints else ()))
+        with portion(effort, effort.seconds_left / (len(problems) - at)) as part:
+            found.append(prove_bounds(problem, part, hints=hints[at] if hints else ()))
     return [
         bounds if bounds.status == "optimal" or effort.spent else prove_bounds(problem, effort, known=bounds)
         for problem, bounds in zip(problems, found, strict=True)

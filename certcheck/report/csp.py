@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import Any
 
+from certcheck.checker.checks import fraction_text
 from certcheck.checker.csp.predicate import PredicateFacts
 from certcheck.checker.csp.reduction import ReductionFacts
 from certcheck.checker.csp.refutation import RefutationFacts
 from certcheck.checker.csp.value import ValueFacts
-from certcheck.explore.csp.distinguishing import Distinction
+from certcheck.explore.csp.experiment import Distinction
 from certcheck.explore.csp.scattering import bound_text, chance_text
-from certcheck.problem.csp.basics import fraction_text
 from certcheck.report.console import show_progress
 
 _SHOWN = 100
@@ -93,7 +93,7 @@ def distinction_lines(result: Distinction) -> Iterator[str]:
     )
     yield f"The paper's bound, by counting the bits that the learner sees: {bound_text(result.counting_bound)}."
     yield (
-        f"The planted witness errs on at most a share η = {result.eta} in {result.promised:,} of "
+        f"The planted witness errs on at most a fraction η = {result.eta} in {result.promised:,} of "
         f"{result.planted.trials:,} samples. A correct learner is accepted on those with probability at least 3/4."
     )
     if failures := [run.failure for run in (*result.planted.runs, *result.random.runs) if run.failure]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
-from certcheck.checker.labelcover.rows import ALL_W, OPTIMUM, SAMPLE, THIS_W, Row, Side, side_text
+from certcheck.checker.checks import ALL_W, OPTIMUM, SAMPLE, THIS_W, Check, Side, side_text
 from certcheck.report.summary import aligned, rounded
 
 if TYPE_CHECKING:
@@ -16,15 +16,15 @@ _SCOPES = {SAMPLE: "sample", ALL_W: "all w", THIS_W: "one w", OPTIMUM: "optimum"
 _LONGEST_NUMBER = 14
 
 
-def row_lines(rows: Sequence[Row]) -> list[str]:
+def table_lines(checks: Sequence[Check]) -> list[str]:
     table = [("check", "status", "about", "left and right side", "statement")]
-    for row in rows:
-        sides = f"{_short(row.left)} {row.relation} {_short(row.right)}" + " (false)" * (row.met is False)
-        table.append((row.name, row.status, _SCOPES[row.scope], sides, row.statement))
+    for check in checks:
+        sides = f"{_short(check.left)} {check.relation} {_short(check.right)}" + " (false)" * (check.met is False)
+        table.append((check.name, check.status, _SCOPES[check.scope], sides, check.statement))
     header, *texts = aligned(table)
     lines = ["", header]
-    for row, text in zip(rows, texts, strict=True):
-        lines += [text, *([f"  needs: {'; '.join(row.unmet)}"] if row.unmet else [])]
+    for check, text in zip(checks, texts, strict=True):
+        lines += [text, *([f"  needs: {'; '.join(check.unmet)}"] if check.unmet else [])]
     return [*lines, ""]
 
 
@@ -48,7 +48,7 @@ def check_lines(result: "CheckResult") -> list[str]:
     best = "an optimal vector" if result.opt_relaxed.status == "optimal" else "the best vector found"
     vector = "the model as given" if result.model else f"{best} at γ'"
     return [
-        *row_lines(result.checks),
+        *table_lines(result.checks),
         "all w: proved for every w in the unit ball that gets the hard points right at γ' (hypothesis H).",
         f"one w: evaluated exactly on w*, the vector of the labelling {list(result.labelling)}, for completeness; "
         f"otherwise on {vector}, with error {_short(4 * result.err_vector / result.case.q)}·q/4.",

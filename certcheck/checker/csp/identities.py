@@ -3,11 +3,12 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from fractions import Fraction
 from itertools import product
-from typing import NamedTuple
 
 import numpy as np
 
+from certcheck.checker.checks import ENCODING, SAMPLE, THIS_W, Check
 from certcheck.problem.csp.basics import Flags, Literals, Signs, all_patterns, hadamard, numbers_of
 from certcheck.problem.csp.dnf_routes import GroupRoute
 from certcheck.problem.csp.instance import all_constraints, constraint_count
@@ -20,33 +21,25 @@ MAX_EXHAUSTIVE_WORK = 100_000_000
 MAX_EXHAUSTIVE_SOURCES = 50_000
 
 
-class Check(NamedTuple):
-    name: str
-    # "holds", "fails", "not_applicable" or "undecided"
-    status: str
-    detail: str
-
-    @classmethod
-    def of(cls, name: str, holds: bool, detail: str) -> "Check":
-        return cls(name, "holds" if holds else "fails", detail)
-
-
-def identity_holds(route: Route, sources: Literals, coins: Flags, assignments: Signs) -> bool:
+def identity_faults(route: Route, sources: Literals, coins: Flags, assignments: Signs) -> int:
+    """How often a witness is right where the identity says that it errs, or the reverse."""
     points, labels = route.examples(sources, coins)
-    return all(
-        np.array_equal(route.witness(assignment).predict(points) != labels, route.mistakes(sources, coins, assignment))
-        for assignment in assignments
-    )
+    faults = 0
+    for assignment in assignments:
+        wrong = route.witness(assignment).predict(points) != labels
+        faults += int((wrong != route.mistakes(sources, coins, assignment)).sum())
+    return faults
 
 
 def with_both_coins(sources: Literals) -> tuple[Literals, Flags]:
     return np.vstack([sources, sources]), np.arange(2 * len(sources)) < len(sources)
 
 
-def labels_are_fair(route: Route, sources: Literals) -> bool:
-    """Whether, over these sources and both coins, each point has the label 1 as often as the label 0."""
+def unfair_points(route: Route, sources: Literals) -> int:
+    """How many points, over these sources and both coins, have one label more often than the other."""
     points, labels = route.examples(*with_both_coins(sources))
-    return Counter(map(bytes, points[labels])) == Counter(map(bytes, points[~labels]))
+    ones, zeros = Counter(map(bytes, points[labels])), Counter(map(bytes, points[~labels]))
+    return sum(ones[point] != zeros[point] for point in ones.keys() | zeros.keys())
 
 
 def all_sources(route: Route) -> Literals:
@@ -70,32 +63,43 @@ def enumerable(route: Route) -> Route | None:
 
 def sample_checks(reduction: Reduction, assignment: Signs, mistakes: int, violated: int) -> Iterator[Check]:
     route, sources, coins = reduction.route, reduction.sources, reduction.coins
-    holds = identity_holds(route, sources, coins, assignment[None])
-    yield Check.of("identity", holds, "the witness errs exactly where the identity says, on this sample")
+    faults = identity_faults(route, sources, coins, assignment[None])
+    yield Check("identity", THIS_W, "the witness errs exactly where the identity says, on this sample", faults, "=", 0)
+
     if reduction.fresh is None:
         allowed, reason = violated, "violated constraints"
     else:
         fresh = route.holds(reduction.fresh, assignment).reshape(len(coins), -1).all(axis=1)
         allowed, reason = violated + int((fresh & coins).sum()), "violated constraints + satisfied fresh groups"
-    holds = mistakes == allowed if route.exact else mistakes <= allowed
-    yield Check.of("completeness", holds, f"mistakes ({mistakes}) {'=' if route.exact else '≤'} {reason} ({allowed})")
+    relation = "=" if route.exact else "≤"
+    statement = f"mistakes ({mistakes}) {relation} {reason} ({allowed})"
+    if not route.exact and allowed >= len(coins):
+        statement += ", which is vacuous: that allows a mistake on every example"
+    yield Check("completeness", THIS_W, statement, mistakes, relation, allowed)
+
     partners = route.partners(sources)
-    holds = np.array_equal(route.partners(partners), sources) and labels_are_fair(route, np.vstack([sources, partners]))
-    yield Check.of("paired_labels", holds, "each example has an equally likely twin with the other label")
+    unpaired = int((route.partners(partners) != sources).any(axis=1).sum())
+    faults = unpaired + unfair_points(route, np.vstack([sources, partners]))
+    statement = "each example has a twin with the other label, as likely under random constraints and fair coins"
+    yield Check("paired_labels", SAMPLE, statement, faults, "=", 0)
 
 
 def exhaustive_checks(route: Route) -> Iterator[Check]:
     if (small := enumerable(route)) is None:
-        detail = f"there are too many constraints of arity {route.predicate.arity} to list"
-        yield from (Check(name, "not_applicable", detail) for name in ("identity_everywhere", "fair_labels"))
+        statement = f"there are too many constraints of arity {route.predicate.arity} to list"
+        # Nothing was counted, so there may be no fault or some.
+        unknown = (Fraction(0), Fraction(1))
+        for name in ("identity_everywhere", "fair_labels"):
+            yield Check(name, ENCODING, statement, unknown, "=", 0, [("every constraint can be listed", False)])
         return
     sources = all_sources(small)
     kind = f"pairs of groups of {small.group}" if isinstance(small, GroupRoute) else "constraints"
-    scope = f"all {len(sources):,} {kind} on {small.variables} variables"
-    holds = identity_holds(small, *with_both_coins(sources), all_patterns(small.variables))
-    yield Check.of("identity_everywhere", holds, f"the identity, for {scope}, both coins and every assignment")
-    holds = labels_are_fair(small, sources)
-    yield Check.of("fair_labels", holds, f"the label is a fair coin, independent of the point, over {scope}")
+    listed = f"all {len(sources):,} {kind} on {small.variables} variables"
+    faults = identity_faults(small, *with_both_coins(sources), all_patterns(small.variables))
+    statement = f"the identity, for {listed}, both coins and every assignment"
+    yield Check("identity_everywhere", ENCODING, statement, faults, "=", 0)
+    statement = f"each point has each label equally often, over {listed} and both coins"
+    yield Check("fair_labels", ENCODING, statement, unfair_points(small, sources), "=", 0)
 
 
 def least_parity_mistakes(points: Signs, labels: Flags) -> int:

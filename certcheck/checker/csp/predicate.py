@@ -7,11 +7,12 @@ from typing import Any
 
 import numpy as np
 
+from certcheck.checker.checks import fraction_text
 from certcheck.checker.claims import Outcome, rational_field
 from certcheck.checker.csp.facts import Facts, integer_list, optional
 from certcheck.checker.records import field
 from certcheck.problem.counts import require_whole
-from certcheck.problem.csp.basics import TooLarge, fraction_text
+from certcheck.problem.csp.basics import TooLarge
 from certcheck.problem.csp.huang import Huang
 from certcheck.problem.csp.names import as_predicate, as_shift, shift_text
 from certcheck.problem.csp.predicate import MAX_TABLE_ARITY, Predicate

@@ -10,13 +10,14 @@ from typing import Any
 
 from certcheck.checker.bounds import Bounds, check_bounds
 from certcheck.checker.certificate import Certificate
+from certcheck.checker.checks import OPTIMUM, Check, fraction_text, outcome_of, tally
 from certcheck.checker.claims import Outcome
 from certcheck.checker.csp.facts import Facts, assignment_field, instance_field, optional
-from certcheck.checker.csp.identities import Check, exhaustive_checks, least_parity_mistakes, sample_checks
+from certcheck.checker.csp.identities import exhaustive_checks, least_parity_mistakes, sample_checks
 from certcheck.checker.proof import Proof
 from certcheck.checker.records import field
 from certcheck.problem.counts import counted
-from certcheck.problem.csp.basics import Flags, Signs, TooLarge, fraction_text
+from certcheck.problem.csp.basics import Flags, Signs, TooLarge
 from certcheck.problem.csp.chances import tail
 from certcheck.problem.csp.counting import violated_everywhere
 from certcheck.problem.csp.hypotheses import Hypothesis
@@ -89,13 +90,10 @@ class ReductionFacts(Facts):
 
     @property
     def outcome(self) -> Outcome:
-        if any(check.status == "fails" for check in self.checks):
-            return Outcome.FAILED
-        return Outcome.PROVED if all(lower == upper for lower, upper in self.optimum.values()) else Outcome.UNDECIDED
+        return outcome_of(self.checks, all(lower == upper for lower, upper in self.optimum.values()))
 
     def describe(self) -> str:
         examples, dimension = self.points.shape
-        failed = [check.name for check in self.checks if check.status == "fails"]
         optima = [
             f" OPT_{name} = {upper}." if lower == upper else f" {lower} ≤ OPT_{name} ≤ {upper}."
             for name, (lower, upper) in self.optimum.items()
@@ -103,7 +101,7 @@ class ReductionFacts(Facts):
         return (
             f"The route {self.route} sends {self.instance.describe()} to {counted(examples, 'example')} of dimension "
             f"{dimension:,}. An assignment that violates {self.violated:,} becomes {self.witness.describe()} that errs "
-            f"on {self.mistakes:,}.{''.join(optima)} {'FAILS: ' + ', '.join(failed) if failed else 'No check fails'}."
+            f"on {self.mistakes:,}.{''.join(optima)} {tally(self.checks)}"
         )
 
     def to_json(self) -> dict[str, Any]:
@@ -115,7 +113,7 @@ class ReductionFacts(Facts):
             **{name: getattr(self, name) for name in ("sample", "assignment", "violated", "mistakes")},
             "value": fraction_text(self.value),
             "optimum": {name: {"lower": str(ends[0]), "upper": str(ends[1])} for name, ends in self.optimum.items()},
-            "checks": [check._asdict() for check in self.checks],
+            "checks": [{"name": each.name, "status": each.status, "detail": each.detail} for each in self.checks],
             "chance": fraction_text(self.chance),
         }
 
@@ -182,10 +180,11 @@ def judge_reduction(reduction: Reduction, assignment: Signs, bounds: dict[str, B
 def _optimum_checks(optimum: Optimum, violated: int) -> Iterator[Check]:
     """Compare with the fewest violated constraints that are known."""
     if "parity" in optimum:
-        yield Check.of("optimum", optimum["parity"][0] == violated, f"OPT_parity = m·(1 − VAL) = {violated}")
+        yield Check("optimum", OPTIMUM, f"OPT_parity = m·(1 − VAL) = {violated}", optimum["parity"][0], "=", violated)
     elif optimum:
-        chain = [*reversed(optimum.values()), (violated, violated)]
-        detail = " ≤ ".join([*(f"OPT_{name}" for name in reversed(optimum)), f"violated constraints ({violated})"])
-        proved = all(left[1] <= right[0] for left, right in pairwise(chain))
-        refuted = any(left[0] > right[1] for left, right in pairwise(chain))
-        yield Check("optimum", "holds" if proved else "fails" if refuted else "undecided", detail)
+        statement = " ≤ ".join([*(f"OPT_{name}" for name in reversed(optimum)), f"violated constraints ({violated})"])
+        steps = list(pairwise([*reversed(optimum.values()), (violated, violated)]))
+        # Bounds on the most by which a term of the chain exceeds the next.
+        least = max(left_lower - right_upper for (left_lower, _), (_, right_upper) in steps)
+        most = max(left_upper - right_lower for (_, left_upper), (right_lower, _) in steps)
+        yield Check("optimum", OPTIMUM, statement, (Fraction(least), Fraction(most)), "≤", 0)

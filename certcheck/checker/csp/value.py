@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
+from certcheck.checker.checks import fraction_text
 from certcheck.checker.claims import Outcome, rational_field
 from certcheck.checker.csp.facts import Facts, assignment_field, instance_field, optional
 from certcheck.checker.csp.resolution import replay
 from certcheck.checker.records import field
 from certcheck.problem.counts import require_whole
-from certcheck.problem.csp.basics import fraction_text, one_of
+from certcheck.problem.csp.basics import one_of
 from certcheck.problem.csp.counting import Polynomial, dominates, formula, polynomial_bound, violated_everywhere
 from certcheck.problem.csp.instance import Instance
 from certcheck.problem.errors import ProofError

@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from certcheck.checker.labelcover.rows import Condition
+from certcheck.checker.checks import Condition
 from certcheck.problem.labelcover.case import Case
 from certcheck.problem.labelcover.gadget import Gadget
 

@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from certcheck.checker.labelcover.rows import ALL_W, Row, tightest
+from certcheck.checker.checks import ALL_W, Check, tightest
 from certcheck.problem.errors import ProofError
 from certcheck.problem.labelcover.gadget import Gadget, all_subsets
 from certcheck.problem.numbers import magnitude, over_common_denominator, wide_enough
@@ -28,7 +28,7 @@ def proved_maximum(gadget: Gadget, terms: Sequence[Term], linear: Any = 0, absol
     sample = gadget.sample
     if any(multiplier < 0 or not gadget.hard[rows].all() for multiplier, rows in terms):
         raise ProofError("a multiplier is negative, or is for a point that is not hard")
-    (one, *factors), _ = over_common_denominator([Fraction(1), *(share / sample.denominator for share, _ in terms)])
+    (one, *factors), _ = over_common_denominator([Fraction(1), *(each / sample.denominator for each, _ in terms)])
     points = [sample.numerators[rows] for _, rows in terms]
     bound = 2 * one + sum(factors) * (max(map(magnitude, points)) + 1)
     linear, absolute = (wide_enough(np.atleast_1d(side).astype(np.int64), bound) * one for side in (linear, absolute))
@@ -37,22 +37,22 @@ def proved_maximum(gadget: Gadget, terms: Sequence[Term], linear: Any = 0, absol
     return largest - gadget.case.relaxed_gamma * sum(multiplier for multiplier, _ in terms)
 
 
-def consequence_rows(gadget: Gadget) -> list[Row]:
+def consequence_checks(gadget: Gadget) -> list[Check]:
     return [*_observation_18(gadget), *_observation_19(gadget), *_projected_sums(gadget)]
 
 
-def _observation_18(gadget: Gadget) -> Iterator[Row]:
+def _observation_18(gadget: Gadget) -> Iterator[Check]:
     delta, scale = gadget.case.delta, 1 / (2 * gadget.case.gamma)
     first, second = (scale, gadget.rows["1", 0]), (scale, gadget.rows["2", 0])
     star = np.arange(gadget.case.dimension) == gadget.case.dimension - 1
     least, most = -proved_maximum(gadget, [first], -star.astype(int)), proved_maximum(gadget, [second], star)
-    yield Row("observation_18_1_lower", ALL_W, "w⋆ ≥ (1 − δ)/2", least, "≥", (1 - delta) / 2)
-    yield Row("observation_18_1_upper", ALL_W, "w⋆ ≤ (1 + δ)/2", most, "≤", (1 + delta) / 2)
+    yield Check("observation_18_1_lower", ALL_W, "w⋆ ≥ (1 − δ)/2", least, "≥", (1 - delta) / 2)
+    yield Check("observation_18_1_upper", ALL_W, "w⋆ ≤ (1 + δ)/2", most, "≤", (1 + delta) / 2)
     negative = proved_maximum(gadget, [first, second], -1, 1) / 2
-    yield Row("observation_18_2", ALL_W, "Σ |w_i| over w_i < 0 ≤ δ", negative, "≤", delta)
+    yield Check("observation_18_2", ALL_W, "Σ |w_i| over w_i < 0 ≤ δ", negative, "≤", delta)
 
 
-def _observation_19(gadget: Gadget) -> Iterator[Row]:
+def _observation_19(gadget: Gadget) -> Iterator[Check]:
     case, k, delta = gadget.case, gadget.case.instance.k, gadget.case.delta
     # The point of step 3 for T bounds the mass outside T.
     outside = ~all_subsets(k)
@@ -65,17 +65,17 @@ def _observation_19(gadget: Gadget) -> Iterator[Row]:
         masses.append(proved_maximum(gadget, terms, absolute=absolute))
     statement = "Σ M_u over any L ⊆ U ≤ δ + |L|/2k"
     yield tightest(
-        Row("equation_4", ALL_W, statement, masses[s], "≤", delta + Fraction(s, 2 * k)) for s in range(k + 1)
+        Check("equation_4", ALL_W, statement, masses[s], "≤", delta + Fraction(s, 2 * k)) for s in range(k + 1)
     )
-    yield Row("vertex_mass", ALL_W, "M_u ≤ δ + (1 − δ)/2k", masses[1], "≤", delta + (1 - delta) / (2 * k))
+    yield Check("vertex_mass", ALL_W, "M_u ≤ δ + (1 − δ)/2k", masses[1], "≤", delta + (1 - delta) / (2 * k))
     # Each large vertex has more than 1/k, so only these sizes are possible.
     possible = [size for size in range(1, k + 1) if masses[size] > Fraction(size, k)]
-    yield Row("observation_19_1", ALL_W, "|U_large| ≤ 2δk", max(possible, default=0), "≤", 2 * delta * k)
+    yield Check("observation_19_1", ALL_W, "|U_large| ≤ 2δk", max(possible, default=0), "≤", 2 * delta * k)
     heaviest = max((masses[size] for size in possible), default=0)
-    yield Row("observation_19_2", ALL_W, "Σ M_u over U_large ≤ 2δ", heaviest, "≤", 2 * delta)
+    yield Check("observation_19_2", ALL_W, "Σ M_u over U_large ≤ 2δ", heaviest, "≤", 2 * delta)
 
 
-def _projected_sums(gadget: Gadget) -> Iterator[Row]:
+def _projected_sums(gadget: Gadget) -> Iterator[Check]:
     case, sizes = gadget.case, (gadget.subsets >= 0).sum(axis=1)
     slack, second = 2 * case.delta * case.gamma, gadget.rows["2", 0]
     above, below = [], []
@@ -85,7 +85,7 @@ def _projected_sums(gadget: Gadget) -> Iterator[Row]:
             chosen, allowed = sizes == size, Fraction(size, case.instance.k)
             terms = [(Fraction(1), gadget.rows["4a", part][chosen]), (1 + allowed / (2 * case.gamma), second)]
             most = proved_maximum(gadget, terms, inside[chosen])
-            above.append(Row("equation_7", ALL_W, "⟨w, e_S·Π̂⟩ ≤ |S|/k + 2δγ for |S| ≤ ℓ", most, "≤", allowed + slack))
+            above.append(Check("equation_7", ALL_W, "⟨w, e_S·Π̂⟩ ≤ |S|/k + 2δγ for |S| ≤ ℓ", most, "≤", allowed + slack))
         most = proved_maximum(gadget, [(Fraction(1), gadget.rows["4b", part]), (Fraction(1), second)], -inside)
-        below.append(Row("equation_8", ALL_W, "−⟨w, e_S·Π̂⟩ ≤ 2δγ for |S| ≤ ℓ", most, "≤", slack))
+        below.append(Check("equation_8", ALL_W, "−⟨w, e_S·Π̂⟩ ≤ 2δγ for |S| ≤ ℓ", most, "≤", slack))
     yield from (tightest(above), tightest(below))

@@ -9,8 +9,8 @@ from itertools import count, islice
 from typing import Any, NamedTuple
 
 from certcheck.checker.certificate import Certificate
+from certcheck.checker.checks import side_text
 from certcheck.checker.claims import Outcome, rational_field
-from certcheck.checker.labelcover.rows import side_text
 from certcheck.checker.records import field
 from certcheck.problem.counts import require_whole
 from certcheck.problem.errors import InputError

@@ -6,8 +6,8 @@ from fractions import Fraction
 
 import numpy as np
 
+from certcheck.checker.checks import ALL_W, SAMPLE, THIS_W, Check, Condition, compare
 from certcheck.checker.labelcover import conditions
-from certcheck.checker.labelcover.rows import ALL_W, SAMPLE, THIS_W, Condition, Row, compare
 from certcheck.checker.labelcover.values import Value
 from certcheck.problem.errors import InputError, ProofError
 from certcheck.problem.labelcover.case import Case
@@ -24,24 +24,26 @@ def rebuilt(case: Case, stored: Sample) -> Gadget:
     return gadget
 
 
-def ball_row(sample: Sample) -> Row:
-    return Row("unit_ball", SAMPLE, "max ‖x‖∞ ≤ 1", Fraction(magnitude(sample.numerators), sample.denominator), "≤", 1)
+def ball_check(sample: Sample) -> Check:
+    return Check(
+        "unit_ball", SAMPLE, "max ‖x‖∞ ≤ 1", Fraction(magnitude(sample.numerators), sample.denominator), "≤", 1
+    )
 
 
-def sample_rows(gadget: Gadget) -> Iterator[Row]:
+def sample_checks(gadget: Gadget) -> Iterator[Check]:
     sample, case = gadget.sample, gadget.case
-    yield Row("total_mass", SAMPLE, "Σ masses = 1", sample.total, "=", 1)
-    yield Row("test_mass", SAMPLE, "Σ masses of step 4c = q/4", sample.weight_of(~gadget.hard), "=", case.q / 4)
-    yield ball_row(sample)
+    yield Check("total_mass", SAMPLE, "Σ masses = 1", sample.total, "=", 1)
+    yield Check("test_mass", SAMPLE, "Σ masses of step 4c = q/4", sample.weight_of(~gadget.hard), "=", case.q / 4)
+    yield ball_check(sample)
 
 
-def observation_16_row(gadget: Gadget) -> Row:
+def observation_16_check(gadget: Gadget) -> Check:
     statement = "least mass of a hard point > 0.24q, so err(w) ≤ 0.24q implies H"
     sides = gadget.min_hard_mass, ">", gadget.case.soundness_threshold
-    return Row("observation_16", ALL_W, statement, *sides, conditions.for_observation_16(gadget))
+    return Check("observation_16", ALL_W, statement, *sides, conditions.for_observation_16(gadget))
 
 
-def comparison_row(gadget: Gadget, theirs: Sample) -> Row:
+def comparison_check(gadget: Gadget, theirs: Sample) -> Check:
     """The order of the rows, repeated rows and the scale of the weights play no part."""
     ours = gadget.sample
     if theirs.dimension != ours.dimension or not theirs.total:
@@ -65,7 +67,7 @@ def comparison_row(gadget: Gadget, theirs: Sample) -> Row:
         steps = sorted({name for (name, _), rows in gadget.rows.items() if row in rows})
         where = f"of step {', '.join(steps)}" if steps else f"in row {row - len(ours) + 1}, which no step makes"
         statement += f" (furthest off: a point {where})"
-    return Row("figure_1", SAMPLE, statement, len(differing), "=", 0)
+    return Check("figure_1", SAMPLE, statement, len(differing), "=", 0)
 
 
 def completeness_conditions(case: Case, val: Value) -> list[Condition]:
@@ -74,16 +76,16 @@ def completeness_conditions(case: Case, val: Value) -> list[Condition]:
     return [("val = 1", compare(val.ends, "≥", 1)), ("Pr[S_m ≥ 2mγ] ≥ 0.4 for m = k/Δ", anticoncentrated)]
 
 
-def completeness_rows(gadget: Gadget, val: Value) -> Iterator[Row]:
+def completeness_checks(gadget: Gadget, val: Value) -> Iterator[Check]:
     case, vector = gadget.case, gadget.figure.vector(val.labelling)
     wrong = gadget.problem().wrong(vector)
     error, hard_wrong = gadget.sample.weight_of(wrong), int(wrong[gadget.hard].sum())
-    yield Row("completeness_norm", THIS_W, "‖w*‖₁ ≤ 1", sum(map(abs, vector.weights), Fraction(0)), "≤", 1)
-    yield Row("completeness_hard_points", THIS_W, "hard points that w* gets wrong at γ = 0", hard_wrong, "=", 0)
+    yield Check("completeness_norm", THIS_W, "‖w*‖₁ ≤ 1", sum(map(abs, vector.weights), Fraction(0)), "≤", 1)
+    yield Check("completeness_hard_points", THIS_W, "hard points that w* gets wrong at γ = 0", hard_wrong, "=", 0)
     statement = "err_γ(w*) = (q/4)·Pr[the signed sum of the labelling's symbols < 2kγ]"
-    yield Row("completeness_error", THIS_W, statement, error, "=", _predicted_error(case, val.labelling))
+    yield Check("completeness_error", THIS_W, statement, error, "=", _predicted_error(case, val.labelling))
     needs = completeness_conditions(case, val)
-    yield Row("completeness", THIS_W, "err_γ(w*) ≤ ε*", error, "≤", case.epsilon_star, needs)
+    yield Check("completeness", THIS_W, "err_γ(w*) ≤ ε*", error, "≤", case.epsilon_star, needs)
 
 
 def _predicted_error(case: Case, labelling: Sequence[int]) -> Fraction:

@@ -1,4 +1,4 @@
-"""Both directions of Lemma 23, on one sample. Errors are weights, not shares."""
+"""Both directions of Lemma 23, on one sample. Errors are weights, not rates."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -6,9 +6,9 @@ from typing import Any
 
 from certcheck.checker.bounds import Bounds, check_bounds
 from certcheck.checker.certificate import Certificate
+from certcheck.checker.checks import OPTIMUM, THIS_W, Check, outcome_of, tally
 from certcheck.checker.claims import Outcome, model_field, only, rational_field
-from certcheck.checker.labelcover.construction import ball_row
-from certcheck.checker.labelcover.rows import OPTIMUM, THIS_W, Row, outcome_of, tally
+from certcheck.checker.labelcover.construction import ball_check
 from certcheck.checker.records import field
 from certcheck.problem.errors import ProofError
 from certcheck.problem.halfspace import Halfspace
@@ -34,7 +34,7 @@ class PaddingReview:
         return cls(padding, before, after, model_field(claim, "model", source))
 
     @cached_property
-    def checks(self) -> list[Row]:
+    def checks(self) -> list[Check]:
         (source, image), model, best = self.padding.problems, self.model, self.opt_image.witness
         before, after = ((bounds.lower, bounds.upper) for bounds in (self.opt_source, self.opt_image))
         needs = [
@@ -46,11 +46,11 @@ class PaddingReview:
         dropped = source.error(Halfspace(best.weights[:-1]))
         statement = "err_0(w without its last weight) ≤ err_γ(w), for the best w on the image"
         return [
-            ball_row(image.sample),
-            Row("completeness_vector", THIS_W, "err_γ((w̃/2‖w̃‖₁) ∘ 1/2) = err_0(w̃)", carried, "=", error, needs),
-            Row("completeness", OPTIMUM, "OPT_γ(image) ≤ err_0(w̃)", after, "≤", error, needs),
-            Row("soundness_vector", THIS_W, statement, dropped, "≤", self.opt_image.upper),
-            Row("soundness", OPTIMUM, "OPT_γ(image) ≥ OPT_0(sample)", after, "≥", before),
+            ball_check(image.sample),
+            Check("completeness_vector", THIS_W, "err_γ((w̃/2‖w̃‖₁) ∘ 1/2) = err_0(w̃)", carried, "=", error, needs),
+            Check("completeness", OPTIMUM, "OPT_γ(image) ≤ err_0(w̃)", after, "≤", error, needs),
+            Check("soundness_vector", THIS_W, statement, dropped, "≤", self.opt_image.upper),
+            Check("soundness", OPTIMUM, "OPT_γ(image) ≥ OPT_0(sample)", after, "≥", before),
         ]
 
     @property
@@ -69,7 +69,7 @@ class PaddingReview:
             "model": self.model.to_json(),
             "opt_source": {**self.opt_source.to_json(), "total": str(padding.source.total)},
             "opt_image": {**self.opt_image.to_json(), "total": str(padding.image.total)},
-            "checks": [row.to_json() for row in self.checks],
+            "checks": [check.to_json() for check in self.checks],
         }
 
     def describe(self) -> str:

@@ -6,11 +6,11 @@ from functools import cached_property
 from typing import Any
 
 from certcheck.checker.certificate import Certificate
+from certcheck.checker.checks import OPTIMUM, Check, outcome_of
 from certcheck.checker.claims import Outcome
 from certcheck.checker.gap import Gap, two_samples
 from certcheck.checker.labelcover.construction import completeness_conditions, rebuilt
-from certcheck.checker.labelcover.review import NO_HARDNESS, claimed_case, describe_optimum, soundness_row
-from certcheck.checker.labelcover.rows import OPTIMUM, Row, outcome_of
+from certcheck.checker.labelcover.review import NO_HARDNESS, claimed_case, describe_optimum, soundness_check
 from certcheck.checker.labelcover.values import Value
 from certcheck.problem.labelcover.gadget import Gadget
 
@@ -43,12 +43,12 @@ class GadgetGap(Gap):
         return self.yes_gadget.case.epsilon_star
 
     @cached_property
-    def checks(self) -> list[Row]:
+    def checks(self) -> list[Check]:
         needs = completeness_conditions(self.yes_gadget.case, self.val_bounds)
-        yes = Row(
+        yes = Check(
             "completeness", OPTIMUM, "OPT_γ ≤ ε*", (self.yes.lower, self.yes.upper), "≤", self.epsilon_star, needs
         )
-        return [yes, soundness_row(self.no_gadget, self.no, self.wval_bounds)]
+        return [yes, soundness_check(self.no_gadget, self.no, self.wval_bounds)]
 
     @property
     def meets_thresholds(self) -> bool | None:
@@ -73,7 +73,7 @@ class GadgetGap(Gap):
             **self.wval_bounds.claim("wval"),
             "epsilon_star": str(self.epsilon_star),
             "meets_thresholds": self.meets_thresholds,
-            "checks": [row.to_json() for row in self.checks],
+            "checks": [check.to_json() for check in self.checks],
         }
 
     def describe(self) -> str:

@@ -9,12 +9,12 @@ from typing import Any
 
 from certcheck.checker.bounds import Bounds
 from certcheck.checker.certificate import Certificate
+from certcheck.checker.checks import OPTIMUM, SAMPLE, Check, compare, outcome_of, side_text, tally
 from certcheck.checker.claims import Outcome, model_field
 from certcheck.checker.curve import check_rising
 from certcheck.checker.labelcover import conditions, construction
-from certcheck.checker.labelcover.consequences import consequence_rows
+from certcheck.checker.labelcover.consequences import consequence_checks
 from certcheck.checker.labelcover.constants import LEAST_K0
-from certcheck.checker.labelcover.rows import OPTIMUM, SAMPLE, Row, compare, outcome_of, side_text, tally
 from certcheck.checker.labelcover.values import Value, Values
 from certcheck.checker.labelcover.vector import VectorSteps
 from certcheck.checker.records import field
@@ -40,14 +40,14 @@ def rising_problems(gadget: Gadget) -> list[MarginProblem]:
     return [gadget.problem(relaxed=True), gadget.problem()][: 1 + bool(gadget.case.delta)]
 
 
-def soundness_row(gadget: Gadget, relaxed: Bounds, wval: Value) -> Row:
+def soundness_check(gadget: Gadget, relaxed: Bounds, wval: Value) -> Check:
     """A small instance may pass the threshold, but only Lemma 21 would oblige it to."""
     case = gadget.case
     needs = [("wval < μ", compare(case.instance.mu, ">", wval.ends))]
-    row = Row(
+    check = Check(
         "soundness", OPTIMUM, "OPT_γ' > 1.6ε*", (relaxed.lower, relaxed.upper), ">", case.soundness_threshold, needs
     )
-    return row.unless_met(conditions.for_lemma_21(gadget))
+    return check.unless_met(conditions.for_lemma_21(gadget))
 
 
 def describe_optimum(name: str, bounds: Bounds, case: Case) -> str:
@@ -131,10 +131,10 @@ class Review(Values):
         return case.q / 4 * max(Fraction(1, 2), 1 - energy / (2 * margin**2))
 
     @cached_property
-    def checks(self) -> list[Row]:
+    def checks(self) -> list[Check]:
         gadget, k = self.gadget, self.case.instance.k
         return [
-            Row(
+            Check(
                 "theorem_13",
                 SAMPLE,
                 "k ≥ the least possible k₀",
@@ -143,22 +143,24 @@ class Review(Values):
                 LEAST_K0,
                 [(f"k ≥ {LEAST_K0:,}", k >= LEAST_K0)],
             ),
-            *construction.sample_rows(gadget),
-            *([] if self.compared is None else [construction.comparison_row(gadget, self.compared)]),
-            *construction.completeness_rows(gadget, self.val_bounds),
-            *self._optimum_rows(),
-            construction.observation_16_row(gadget),
-            *consequence_rows(gadget),
-            *self.steps.rows(self.decoded),
+            *construction.sample_checks(gadget),
+            *([] if self.compared is None else [construction.comparison_check(gadget, self.compared)]),
+            *construction.completeness_checks(gadget, self.val_bounds),
+            *self._optimum_checks(),
+            construction.observation_16_check(gadget),
+            *consequence_checks(gadget),
+            *self.steps.checks(self.decoded),
         ]
 
-    def _optimum_rows(self) -> Iterator[Row]:
+    def _optimum_checks(self) -> Iterator[Check]:
         case, relaxed = self.case, (self.opt_relaxed.lower, self.opt_relaxed.upper)
-        yield Row("sign_symmetry", OPTIMUM, "OPT_γ' ≥ q/8", relaxed, "≥", case.q / 8)
+        yield Check("sign_symmetry", OPTIMUM, "OPT_γ' ≥ q/8", relaxed, "≥", case.q / 8)
         heavy = [("every hard point weighs at least q/4", self._heavy)]
         statement = "OPT_γ' ≥ (q/4)·max(1/2, 1 − kM²(1 + (Δ − 1)wval)/2γ'²)"
-        yield Row("closed_form", OPTIMUM, statement, relaxed, "≥", self.closed_form(case.relaxed_gamma), heavy)
-        yield soundness_row(self.gadget, self.opt_relaxed, self.wval_bounds)
+        bound = self.closed_form(case.relaxed_gamma)
+        statement += " (only q/8 here)" if bound == case.q / 8 else ""
+        yield Check("closed_form", OPTIMUM, statement, relaxed, "≥", bound, heavy)
+        yield soundness_check(self.gadget, self.opt_relaxed, self.wval_bounds)
 
     @property
     def outcome(self) -> Outcome:
@@ -179,7 +181,7 @@ class Review(Values):
             "opt_relaxed": self._optimum_claim(self.opt_relaxed, case.relaxed_gamma),
             "model": self.model and self.model.to_json(),
             "decoded": list(self.decoded),
-            "checks": [row.to_json() for row in self.checks],
+            "checks": [check.to_json() for check in self.checks],
         }
 
     def _optimum_claim(self, bounds: Bounds, margin: Fraction) -> dict[str, Any]:

@@ -25,8 +25,8 @@ def weak_cover_chance(block: Block, odds: Odds) -> Fraction:
     for member, (vertex, images) in enumerate(zip(block.nbrs, block.proj, strict=True)):
         later, following = set().union(*block.proj[member + 1 :]), Counter[frozenset[int]]()
         for taken, count in ways.items():
-            for symbol, share in zip(images, odds[vertex], strict=True):
-                if share and symbol not in taken:
-                    following[(taken | {symbol}) & later] += count * share
+            for symbol, weight in zip(images, odds[vertex], strict=True):
+                if weight and symbol not in taken:
+                    following[(taken | {symbol}) & later] += count * weight
         ways = following
     return 1 - Fraction(ways.total(), prod(sum(odds[vertex]) for vertex in block.nbrs))

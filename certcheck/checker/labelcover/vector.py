@@ -6,9 +6,9 @@ from fractions import Fraction
 
 import numpy as np
 
+from certcheck.checker.checks import THIS_W, Check, Condition, Side, tightest
 from certcheck.checker.labelcover import conditions
 from certcheck.checker.labelcover.rounding import rounding_odds, weak_cover_chance
-from certcheck.checker.labelcover.rows import THIS_W, Condition, Row, Side, tightest
 from certcheck.problem.halfspace import Halfspace
 from certcheck.problem.labelcover.gadget import TEST_STEP, Gadget
 from certcheck.problem.numbers import Integers
@@ -38,21 +38,21 @@ class VectorSteps:
         self.covered = [sum((weak_cover_chance(b, odds) for b in part), Fraction(0)) for part in self.instance.parts]
         self.expected_weak_value = sum(self.covered, Fraction(0)) / len(self.instance.blocks)
         tests = (self.wrong[gadget.rows[TEST_STEP, part]] for part in range(self.instance.t))
-        self.right_share = [Fraction(int(np.count_nonzero(~wrong)), len(wrong)) for wrong in tests]
+        self.right_rate = [Fraction(int(np.count_nonzero(~wrong)), len(wrong)) for wrong in tests]
 
-    def rows(self, decoded: Sequence[int]) -> list[Row]:
-        """Where a step is about every part, the row is that of the part with the least slack."""
+    def checks(self, decoded: Sequence[int]) -> list[Check]:
+        """Where a step is about every part, the check is that of the part with the least slack."""
         by_part = [[*self._lemma_20(part), *self._decoding(part)] for part in range(self.instance.t)]
         return [self._observation_16(), *map(tightest, zip(*by_part, strict=True)), *self._lemma_21(decoded)]
 
-    def _observation_16(self) -> Row:
+    def _observation_16(self) -> Check:
         # The paper states it for its own q with no further condition, so there a vector can refute it.
         ((words, heavy),) = conditions.for_observation_16(self.gadget)
         stated = self.case.q * 1000 * self.instance.n**self.case.ell <= 1
         needs = [self.low_error, (f"{words}, or q ≤ 0.001/n^ℓ as in the paper", heavy or stated)]
-        return Row("observation_16_on_w", THIS_W, "hard points that w gets wrong = 0", self.hard_wrong, "=", 0, needs)
+        return Check("observation_16_on_w", THIS_W, "hard points that w gets wrong = 0", self.hard_wrong, "=", 0, needs)
 
-    def _lemma_20(self, part: int) -> Iterator[Row]:
+    def _lemma_20(self, part: int) -> Iterator[Check]:
         case, k, degree, delta = self.case, self.instance.k, self.instance.degree, self.case.delta
         b = _sums(self.large, self.instance.cells[part])
         length = _squares(b)
@@ -64,46 +64,50 @@ class VectorSteps:
         below = [bound - Fraction(1, k) for bound in above]
         allowed = _squares(above[:-1]) + _squares(below[:-1]) + 2 * delta * above[-1]
 
-        def row(name: str, statement: str, left: Side, right: Side, needs: Sequence[Condition] = ()) -> Row:
-            return Row(name, THIS_W, statement, left, "≤", right, [*self.hypothesis, *needs])
+        def step(name: str, statement: str, left: Side, right: Side, needs: Sequence[Condition] = ()) -> Check:
+            statement += "" if any(self.large) else " (trivial: no vertex is large)"
+            return Check(name, THIS_W, statement, left, "≤", right, [*self.hypothesis, *needs])
 
         printed = conditions.for_equation_9(case)
-        yield row("equation_6", "‖b‖₁ ≤ 2δ", sum(map(abs, b), Fraction(0)), 2 * delta)
-        yield row("equation_9_general", "‖b‖² ≤ the bound from (6), (7) and (8)", length, allowed)
-        yield row("equation_9", "(k‖b‖²/4)² ≤ δ", (k * length / 4) ** 2, delta, printed)
-        yield row("equation_10_general", "Q(w − ŵ) ≤ Δ‖b‖²", large, degree * length)
-        yield row("equation_10", "(k·Q(w − ŵ)/4Δ)² ≤ δ", (k * large / (4 * degree)) ** 2, delta, printed)
-        yield row("lemma_20_general", "Q(w)/2 − Q(ŵ) ≤ Δ‖b‖²", whole / 2 - small, degree * length)
+        yield step("equation_6", "‖b‖₁ ≤ 2δ", sum(map(abs, b), Fraction(0)), 2 * delta)
+        yield step("equation_9_general", "‖b‖² ≤ the bound from (6), (7) and (8)", length, allowed)
+        yield step("equation_9", "(k‖b‖²/4)² ≤ δ", (k * length / 4) ** 2, delta, printed)
+        yield step("equation_10_general", "Q(w − ŵ) ≤ Δ‖b‖²", large, degree * length)
+        yield step("equation_10", "(k·Q(w − ŵ)/4Δ)² ≤ δ", (k * large / (4 * degree)) ** 2, delta, printed)
+        yield step("lemma_20_general", "Q(w)/2 − Q(ŵ) ≤ Δ‖b‖²", whole / 2 - small, degree * length)
         loss = max(Fraction(0), whole / 2 - small)
-        yield row("lemma_20", "(k·max(0, Q(w)/2 − Q(ŵ)))⁴ ≤ δ", (k * loss) ** 4, delta, conditions.for_lemma_20(case))
+        yield step("lemma_20", "(k·max(0, Q(w)/2 − Q(ŵ)))⁴ ≤ δ", (k * loss) ** 4, delta, conditions.for_lemma_20(case))
         chebyshev = whole / (2 * case.relaxed_gamma**2)
-        yield Row("markov", THIS_W, "Pr[a test point is right] ≤ Q(w)/2γ'²", self.right_share[part], "≤", chebyshev)
+        statement = "Pr[a test point is right] ≤ Q(w)/2γ'²" + (" (vacuous)" if chebyshev >= 1 else "")
+        yield Check("markov", THIS_W, statement, self.right_rate[part], "≤", chebyshev)
 
-    def _decoding(self, part: int) -> Iterator[Row]:
+    def _decoding(self, part: int) -> Iterator[Check]:
         k, degree = self.instance.k, self.instance.degree
         small = _squares(_sums(self.small, self.instance.slots[part]))
         diagonal = _squares(_sums(self.small, self.instance.cells[part]))
         pairs = degree * (degree - 1) * self.covered[part] / k**2
         statement = "Q(ŵ) ≤ 1/k + Δ(Δ − 1)W/k²"
-        yield Row("equation_13", THIS_W, statement, small, "≤", Fraction(1, k) + pairs, [self.in_ball])
-        yield Row(
+        yield Check("equation_13", THIS_W, statement, small, "≤", Fraction(1, k) + pairs, [self.in_ball])
+        yield Check(
             "equation_14", THIS_W, "terms of Q(ŵ) with u = u' ≤ 1/k", diagonal, "≤", Fraction(1, k), [self.in_ball]
         )
-        yield Row("equation_15", THIS_W, "terms of Q(ŵ) with u ≠ u' ≤ Δ(Δ − 1)W/k²", small - diagonal, "≤", pairs)
+        yield Check("equation_15", THIS_W, "terms of Q(ŵ) with u ≠ u' ≤ Δ(Δ − 1)W/k²", small - diagonal, "≤", pairs)
 
-    def _lemma_21(self, decoded: Sequence[int]) -> Iterator[Row]:
+    def _lemma_21(self, decoded: Sequence[int]) -> Iterator[Check]:
         instance = self.instance
-        good = [part for part, share in enumerate(self.right_share) if share > _GOOD_PART]
-        statement = "share of good parts, where over 1/100 of the test points are right, > 1/100"
-        yield Row("equation_11", THIS_W, statement, Fraction(len(good), instance.t), ">", _GOOD_PART, [self.low_error])
+        good = [part for part, rate in enumerate(self.right_rate) if rate > _GOOD_PART]
+        statement = "fraction of good parts, where over 1/100 of the test points are right, > 1/100"
+        yield Check(
+            "equation_11", THIS_W, statement, Fraction(len(good), instance.t), ">", _GOOD_PART, [self.low_error]
+        )
         least = min((_squares(_sums(self.small, instance.slots[part])) for part in good), default=0)
         needs = [*self.hypothesis, ("some part is good", bool(good)), *conditions.for_equation_12(self.case)]
-        yield Row("equation_12", THIS_W, "Q(ŵ) ≥ 2/k in every good part", least, "≥", Fraction(2, instance.k), needs)
+        yield Check("equation_12", THIS_W, "Q(ŵ) ≥ 2/k in every good part", least, "≥", Fraction(2, instance.k), needs)
         found = instance.value(decoded, weak=True)
         statement = "wval(decoded labelling) ≥ E[wval(rounding)]"
-        yield Row("derandomised_rounding", THIS_W, statement, found, "≥", self.expected_weak_value)
+        yield Check("derandomised_rounding", THIS_W, statement, found, "≥", self.expected_weak_value)
         needs = [self.in_ball, self.low_error, *conditions.for_lemma_21(self.gadget)]
-        yield Row("lemma_21", THIS_W, "E[wval(rounding)] ≥ μ", self.expected_weak_value, "≥", instance.mu, needs)
+        yield Check("lemma_21", THIS_W, "E[wval(rounding)] ≥ μ", self.expected_weak_value, "≥", instance.mu, needs)
 
 
 def _sums(weights: Sequence[Fraction], groups: Integers) -> list[Fraction]:

@@ -1,7 +1,7 @@
 """The average-case reductions of Daniely, Linial and Shalev-Shwartz, checked on small instances. See docs/csp.md."""
 
 from certcheck.explore.csp.distinguisher import run_distinguisher
-from certcheck.explore.csp.distinguishing import distinguish
+from certcheck.explore.csp.experiment import distinguish
 from certcheck.explore.csp.generating import generate
 from certcheck.explore.csp.predicates import predicate
 from certcheck.explore.csp.reducing import reduce

@@ -30,7 +30,7 @@ class Run(NamedTuple):
 
 
 class Overrun(Exception):
-    """The learner asked for more examples than its budget."""
+    """The learner asked for more examples than it may draw."""
 
 
 def _integers(values: Any, name: str) -> Array:

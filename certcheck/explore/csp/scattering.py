@@ -6,9 +6,9 @@ from decimal import ROUND_CEILING, Context, Decimal
 from fractions import Fraction
 from typing import Any
 
+from certcheck.checker.checks import fraction_text
 from certcheck.checker.claims import Outcome
 from certcheck.problem.counts import require_whole
-from certcheck.problem.csp.basics import fraction_text
 from certcheck.problem.csp.chances import MAX_EXAMPLES, as_beta, scattering_exponent, tail
 from certcheck.solve.display import Displayed
 

@@ -7,12 +7,12 @@ from typing import Any
 
 from certcheck.checker.bounds import Bounds, witness_error
 from certcheck.checker.certificate import Certificate
-from certcheck.checker.labelcover.construction import comparison_row
+from certcheck.checker.labelcover.construction import comparison_check
 from certcheck.checker.labelcover.pair import GadgetGap
 from certcheck.checker.labelcover.review import Review, rising_problems
 from certcheck.checker.proof import Proof
 from certcheck.explore.gap import GapResult, prove_each
-from certcheck.explore.labelcover.labellings import best_labelling, decode
+from certcheck.explore.labelcover.labellings import VALUE_TIME, best_labelling, decode
 from certcheck.problem.errors import InputError
 from certcheck.problem.files import PathLike
 from certcheck.problem.halfspace import Halfspace
@@ -26,9 +26,6 @@ from certcheck.readers.labelcover import CaseLike, as_case
 from certcheck.solve.display import CheckedResult
 from certcheck.solve.effort import Effort, Progress
 from certcheck.solve.prover import prove_bounds
-
-# Of a time limit, the share for each of val and wval.
-_VALUE_SHARE = 1 / 8
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -68,8 +65,8 @@ def check(
     compared = None if sample is None else _own_gadget(sample)
     if compared is not None:
         # A sample of the wrong shape is refused before the search.
-        comparison_row(gadget, compared)
-    val, wval = (best_labelling(instance, effort, weak=weak, share=_VALUE_SHARE) for weak in (False, True))
+        comparison_check(gadget, compared)
+    val, wval = (best_labelling(instance, effort, weak=weak, time_fraction=VALUE_TIME) for weak in (False, True))
     starts = [*(gadget.figure.vector(each.labelling) for each in (val, wval)), *([vector] if vector else [])]
     bounds: list[Bounds] = []
     for problem in rising_problems(gadget):
@@ -127,8 +124,8 @@ def gap(
         if ours != theirs:
             raise InputError(f"{name} is {ours} for YES and {theirs} for NO; give one value for both with --{name}")
     first, second = gadgets = [Gadget(replace(case, q=min(case.q for case in cases))) for case in cases]
-    val = best_labelling(first.case.instance, effort, weak=False, share=_VALUE_SHARE)
-    wval = best_labelling(second.case.instance, effort, weak=True, share=_VALUE_SHARE)
+    val = best_labelling(first.case.instance, effort, weak=False, time_fraction=VALUE_TIME)
+    wval = best_labelling(second.case.instance, effort, weak=True, time_fraction=VALUE_TIME)
     problems = first.problem(), second.problem(relaxed=True)
     hints = [[gadget.figure.vector(each.labelling)] for gadget, each in zip(gadgets, (val, wval), strict=True)]
     yes_bounds, no_bounds = prove_each(problems, effort, hints)

@@ -10,7 +10,7 @@ from certcheck.checker.claims import Outcome
 from certcheck.checker.labelcover.values import Values
 from certcheck.explore.functions import named_function
 from certcheck.explore.labelcover.checks import paper_halfspace
-from certcheck.explore.labelcover.labellings import best_labelling
+from certcheck.explore.labelcover.labellings import VALUE_TIME, best_labelling
 from certcheck.explore.labelcover.oracle import Oracle
 from certcheck.learners.fitting import Fit, call_learner
 from certcheck.problem.errors import InputError
@@ -103,7 +103,7 @@ def decide(
     effort = Effort(time_limit, jobs, seed)
     gadget = Gadget(as_case(case, gamma=gamma, delta=delta, ell=ell, q=q))
     chosen, problem = gadget.case, gadget.problem(relaxed=True)
-    val, wval = (best_labelling(chosen.instance, effort, weak=weak, share=1 / 8) for weak in (False, True))
+    val, wval = (best_labelling(chosen.instance, effort, weak=weak, time_fraction=VALUE_TIME) for weak in (False, True))
     training = gadget.sample if draws is None else Oracle(chosen, seed=seed).draw(draws)
     learned, cut_short = _learn(learner, _mirrored(training) if both_labels else training, chosen, effort)
     model = paper_halfspace(learned, gadget.sample)

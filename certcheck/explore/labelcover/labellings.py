@@ -18,6 +18,8 @@ from certcheck.solve.effort import Effort
 
 MAX_TREE_NODES = 2_000_000
 _GREEDY_STARTS = 8
+# Where a gadget is solved too, the fraction of a time limit for each of val and wval.
+VALUE_TIME = 1 / 8
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -32,13 +34,13 @@ class ValueResult(Values, CheckedResult):
 def value(case: CaseLike, *, time_limit: Number | None = None, seed: int = 0) -> ValueResult:
     """Prove val and wval, or at a limit bounds on them. The gadget is not built, so it may be of any size."""
     effort, instance = Effort(time_limit, 1, seed), as_case(case).instance
-    val = best_labelling(instance, effort, weak=False, share=1 / 2)
-    return ValueResult(instance, val, best_labelling(instance, effort, weak=True, share=1), effort.interrupted)
+    val = best_labelling(instance, effort, weak=False, time_fraction=1 / 2)
+    return ValueResult(instance, val, best_labelling(instance, effort, weak=True, time_fraction=1), effort.interrupted)
 
 
-def best_labelling(instance: LabelCover, effort: Effort, *, weak: bool, share: float) -> Value:
-    """Checked bounds on val or wval. The search takes at most `share` of the time that is left."""
-    deadline = time.monotonic() + share * effort.seconds_left
+def best_labelling(instance: LabelCover, effort: Effort, *, weak: bool, time_fraction: float) -> Value:
+    """Checked bounds on val or wval. The search takes at most `time_fraction` of the time that is left."""
+    deadline = time.monotonic() + time_fraction * effort.seconds_left
     search = _Search(instance, weak, lambda: time.monotonic() >= deadline)
     try:
         search.run(Random(effort.seed))
@@ -125,10 +127,10 @@ def decode(instance: LabelCover, weights: Sequence[Fraction]) -> tuple[int, ...]
     odds, labels, labelling = rounding_odds(instance, weights), range(instance.sigma_u), []
     for vertex, places in enumerate(instance.incident):
         scores = {}
-        for label, share in enumerate(odds[vertex]):
-            if share:
+        for label, weight in enumerate(odds[vertex]):
+            if weight:
                 odds[vertex] = [int(other == label) for other in labels]
-                scores[label] = (sum(weak_cover_chance(instance.blocks[place], odds) for place in places), share)
+                scores[label] = (sum(weak_cover_chance(instance.blocks[place], odds) for place in places), weight)
         labelling.append(max(scores, key=scores.__getitem__))
         odds[vertex] = [int(other == labelling[-1]) for other in labels]
     return tuple(labelling)

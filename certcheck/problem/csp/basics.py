@@ -1,7 +1,5 @@
 """Patterns of signs, and the limits on whatever grows exponentially."""
 
-from decimal import Decimal
-from fractions import Fraction
 from typing import Any
 
 import numpy as np
@@ -29,13 +27,6 @@ def one_of(value: Any, name: str, choices: Any) -> str:
     if not isinstance(value, str) or value not in choices:
         raise InputError(f"{name} is {value!r:.40}; choose from {', '.join(choices)}")
     return value
-
-
-def fraction_text(value: Fraction | None) -> str | None:
-    """Like str(), which refuses the thousands of digits that a binomial tail has."""
-    if value is None:
-        return None
-    return str(Decimal(value.numerator)) + (f"/{Decimal(value.denominator)}" if value.denominator > 1 else "")
 
 
 def patterns_of(numbers: Any, arity: int) -> Signs:

@@ -70,6 +70,6 @@ class Figure:
 
     def vector(self, labelling: Sequence[int]) -> Halfspace:
         """The vector w* of section 4.3."""
-        labels, share = range(self.instance.sigma_u), Fraction(1, 2 * self.instance.k)
-        weights = [share * (label == chosen) for chosen in labelling for label in labels]
+        labels, weight = range(self.instance.sigma_u), Fraction(1, 2 * self.instance.k)
+        weights = [weight * (label == chosen) for chosen in labelling for label in labels]
         return Halfspace([*weights, Fraction(1, 2)], features=self.features)

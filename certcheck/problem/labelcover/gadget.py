@@ -96,9 +96,9 @@ def require_listable(figure: Figure) -> None:
     }
     points = 2 + sum(sizes.values())
     if points * case.dimension > MAX_GADGET_CELLS:
-        shares = ", ".join(f"{_count(size)} in {step}" for step, size in sizes.items())
+        by_step = ", ".join(f"{_count(size)} in {step}" for step, size in sizes.items())
         raise InputError(
-            f"the support is too large to list: {_count(points)} points before equal ones merge ({shares}), with "
+            f"the support is too large to list: {_count(points)} points before equal ones merge ({by_step}), with "
             f"{case.dimension:,} coordinates each, and the limit is {MAX_GADGET_CELLS:,} cells; use a smaller "
             "instance, or sample it with `labelcover reduce --draws N`"
         )

@@ -136,7 +136,7 @@ class LabelCover:
         return indices(labels, "the labelling", self.k, self.sigma_u, "labels")
 
     def value(self, labelling: Sequence[int], *, weak: bool = False) -> Fraction:
-        """The share of blocks in which all projected labels agree, or with `weak` some two."""
+        """The fraction of blocks in which all projected labels agree, or with `weak` some two."""
         most = self.degree - 1 if weak else 1
         return Fraction(sum(len(set(block.symbols(labelling))) <= most for block in self.blocks), len(self.blocks))
 

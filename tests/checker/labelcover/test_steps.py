@@ -8,9 +8,9 @@ from random import Random
 import pytest
 
 from certcheck import Halfspace, labelcover
-from certcheck.checker.labelcover.consequences import consequence_rows
+from certcheck.checker.checks import Check, compare
+from certcheck.checker.labelcover.consequences import consequence_checks
 from certcheck.checker.labelcover.rounding import rounding_odds, weak_cover_chance
-from certcheck.checker.labelcover.rows import Row, compare
 from certcheck.checker.labelcover.vector import VectorSteps
 from certcheck.explore.labelcover.labellings import decode
 from certcheck.problem.labelcover.gadget import Gadget
@@ -37,11 +37,11 @@ def test_no_step_fails_on_a_vector_that_meets_the_hypothesis():
     for seed in range(16):
         shape = {"degree": 2, "parts": 2, "sigma_u": 3, "sigma_v": 3, "ell": 1 + seed % 4 // 3}
         gadget = Gadget(labelcover.generate("random", **shape, delta=Fraction(2 + seed % 2, 4), seed=seed))
-        proved = {row.name: row for row in consequence_rows(gadget)}
+        proved = {row.name: row for row in consequence_checks(gadget)}
         assert {row.status for row in proved.values()} == {"holds"}
         for vector in walk(gadget, Random(seed), 60):
             steps = VectorSteps(gadget, vector)
-            rows = {row.name: row.status for row in steps.rows(decode(gadget.case.instance, vector.weights))}
+            rows = {row.name: row.status for row in steps.checks(decode(gadget.case.instance, vector.weights))}
             assert "fails" not in rows.values()
             assert rows["lemma_20_general"] == rows["equation_13"] == "holds"
             assert proved["observation_18_1_lower"].left <= vector.weights[-1] <= proved["observation_18_1_upper"].left
@@ -92,4 +92,4 @@ def test_bounds_decide_a_comparison_only_if_every_value_agrees():
 
 @pytest.mark.parametrize(("met", "status"), [(True, "fails"), (None, "undecided"), (False, "not_applicable")])
 def test_a_false_row_fails_only_under_its_conditions(met, status):
-    assert Row("name", "sample", "", 2, "≤", 1, [("a condition", met)]).status == status
+    assert Check("name", "sample", "", 2, "≤", 1, [("a condition", met)]).status == status

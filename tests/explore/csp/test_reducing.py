@@ -6,7 +6,7 @@ import pytest
 
 import certcheck
 from certcheck import InputError, csp
-from certcheck.checker.csp.identities import identity_holds, with_both_coins
+from certcheck.checker.csp.identities import identity_faults, with_both_coins
 from certcheck.problem.csp import dnf_routes, hypotheses, routes
 from certcheck.problem.csp.basics import all_patterns
 from tests.small_csps import ALL_SIGNS, COINS, CYCLE, SEPARABLE, STRICT, generated
@@ -78,7 +78,7 @@ def test_four_halfspaces_agree_with_the_predicate_on_every_pattern_of_a_half():
     route = routes.FourHalfspacesRoute(generated("P_3", 24, 1).predicate, 24)
     halves, assignment = all_patterns(12) * np.arange(1, 13), np.resize(np.int8([1, -1, -1, 1, 1]), 24)
     sources = np.hstack([halves, halves[::-1] + 12 * np.sign(halves[::-1])])
-    assert identity_holds(route, *with_both_coins(sources), assignment[None])
+    assert not identity_faults(route, *with_both_coins(sources), assignment[None])
     right = [~route.mistakes(sources, np.full(len(sources), coin), assignment) for coin in (True, False)]
     assert ((right[0] & right[1]) == route.holds(sources, assignment)).all()
 

@@ -7,13 +7,14 @@ from typing import Any
 
 import numpy as np
 
+from certcheck.checker.checks import fraction_text
 from certcheck.checker.claims import Outcome
 from certcheck.explore.csp.distinguisher import Overrun, Run, as_learner, run_distinguisher
 from certcheck.explore.csp.generating import Planter, random_tuples
 from certcheck.explore.csp.reducing import choose_route, draw_reduction
 from certcheck.explore.csp.scattering import MAX_DRAWS, Scattering, bound_text, scatter
 from certcheck.problem.counts import require_whole
-from certcheck.problem.csp.basics import fraction_text, require_at_most
+from certcheck.problem.csp.basics import require_at_most
 from certcheck.problem.csp.instance import Instance, require_shape
 from certcheck.problem.csp.names import as_predicate
 from certcheck.problem.csp.reduction import MAX_SAMPLE_CELLS, Reduction, example_count
@@ -60,7 +61,7 @@ class Distinction(Displayed):
     planted: Rate
     random: Rate
     scattering: Scattering
-    # The planted samples on which the planted witness errs on at most a share η.
+    # The planted samples on which the planted witness errs on at most a fraction η.
     promised: int
     eta: Fraction
     # The paper's bound 2^(R − p), for the R bits of the drawn examples. 1 is vacuous.

@@ -1,16 +1,18 @@
-"""One step of a proof, as a comparison of two exact numbers."""
+"""One step in the proof of a reduction, as a comparison of two exact numbers."""
 
 import operator
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from decimal import Decimal
 from fractions import Fraction
-from typing import Any
+from typing import Any, overload
 
 from certcheck.checker.claims import Outcome
-from certcheck.problem.numbers import plain
 
-# What a row is about: the sample as listed, every vector that meets the hypothesis, one vector, or proved optima.
+# What a check is about: the sample as listed, every vector that meets the hypothesis, one vector, or proved optima.
 SAMPLE, ALL_W, THIS_W, OPTIMUM = "sample", "all_w", "this_w", "optimum"
+# Or a CSP route itself, on every input of a small size.
+ENCODING = "encoding"
 
 _RELATIONS = {"≤": operator.le, "≥": operator.ge, ">": operator.gt, "=": operator.eq}
 
@@ -21,7 +23,7 @@ Condition = tuple[str, bool | None]
 
 
 @dataclass(frozen=True)
-class Row:
+class Check:
     name: str
     scope: str
     statement: str
@@ -29,6 +31,11 @@ class Row:
     relation: str
     right: Side
     conditions: Sequence[Condition] = ()
+
+    @property
+    def detail(self) -> str:
+        """The statement, under its name in the JSON of a CSP reduction."""
+        return self.statement
 
     @property
     def met(self) -> bool | None:
@@ -47,7 +54,7 @@ class Row:
     def unmet(self) -> list[str]:
         return [words for words, met in self.conditions if met is False]
 
-    def unless_met(self, conditions: Sequence[Condition]) -> "Row":
+    def unless_met(self, conditions: Sequence[Condition]) -> "Check":
         """Further conditions, which only excuse the comparison where it is false."""
         return self if self.met is not False else replace(self, conditions=[*self.conditions, *conditions])
 
@@ -77,35 +84,42 @@ def _ends(side: Side) -> tuple[Fraction, Fraction]:
 
 
 def side_text(side: Side) -> str:
-    low, high = (_fraction_text(end) for end in _ends(side))
+    low, high = (fraction_text(end) for end in _ends(side))
     return low if low == high else f"{low} to {high}"
 
 
-def _fraction_text(value: Fraction) -> str:
-    """Through `plain`, because str() refuses the long integers that a fourth power can have."""
-    return "/".join(plain(Fraction(part)) for part in value.as_integer_ratio()[: 1 + (value.denominator > 1)])
+@overload
+def fraction_text(value: Fraction) -> str: ...
+@overload
+def fraction_text(value: Fraction | None) -> str | None: ...
+def fraction_text(value: Fraction | None) -> str | None:
+    """Like str(), which refuses the thousands of digits that a binomial tail or a fourth power can have."""
+    if value is None:
+        return None
+    numerator, denominator = Decimal(value.numerator), Decimal(value.denominator)
+    return f"{numerator}" if denominator == 1 else f"{numerator}/{denominator}"
 
 
-def tightest(rows: Iterable[Row]) -> Row:
+def tightest(checks: Iterable[Check]) -> Check:
     """Of inequalities that differ only in their numbers, the one with the least slack."""
 
-    def slack(row: Row) -> Fraction:
-        excess = _ends(row.left)[0] - _ends(row.right)[0]
-        return {"≤": -excess, "=": -abs(excess)}.get(row.relation, excess)
+    def slack(check: Check) -> Fraction:
+        excess = _ends(check.left)[0] - _ends(check.right)[0]
+        return {"≤": -excess, "=": -abs(excess)}.get(check.relation, excess)
 
-    return min(rows, key=slack)
+    return min(checks, key=slack)
 
 
-def outcome_of(rows: Iterable[Row], settled: bool) -> Outcome:
-    statuses = {row.status for row in rows}
+def outcome_of(checks: Iterable[Check], settled: bool) -> Outcome:
+    statuses = {check.status for check in checks}
     if "fails" in statuses:
         return Outcome.FAILED
     return Outcome.PROVED if settled and "undecided" not in statuses else Outcome.UNDECIDED
 
 
-def tally(rows: Sequence[Row]) -> str:
-    statuses = [row.status for row in rows]
+def tally(checks: Sequence[Check]) -> str:
+    statuses = [check.status for check in checks]
     words = {"holds": "hold", "fails": "fail", "undecided": "undecided", "not_applicable": "not applicable"}
     counts = ", ".join(f"{statuses.count(status)} {word}" for status, word in words.items() if status in statuses)
-    failed = ", ".join(row.name for row in rows if row.status == "fails")
-    return f"Of {len(rows)} checks: {counts}." + (f" FAILED: {failed}." if failed else "")
+    failed = ", ".join(check.name for check in checks if check.status == "fails")
+    return f"Of {len(checks)} checks: {counts}." + (f" FAILED: {failed}." if failed else "")
