@@ -9,7 +9,6 @@ import logging
 import math
 import os
 import secrets
-import tempfile
 import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -78,7 +77,10 @@ class Checkpoint:
     def __enter__(self) -> "Checkpoint":
         try:
             self._folder.mkdir(parents=True, exist_ok=True)
-            tempfile.TemporaryFile(dir=self._folder).close()
+            # Not TemporaryFile, which on Windows keeps trying new names in a folder that denies writing.
+            probe = self._folder / f".{secrets.token_hex(8)}.probe"
+            probe.touch(exist_ok=False)
+            probe.unlink()
             earlier = sorted(self._folder.glob(f"{self._key[:32]}-*.log"))
             for path in earlier:
                 self._index(path)

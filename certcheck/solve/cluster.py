@@ -2,11 +2,10 @@
 
 import json
 import logging
-import pickle
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from queue import Empty, SimpleQueue
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -17,6 +16,7 @@ from certcheck.checker.points import Points
 from certcheck.checker.subproof import Subproof
 from certcheck.problem.errors import InputError, ProofError, require_extra
 from certcheck.problem.halfspace import Halfspace
+from certcheck.problem.margin import MarginProblem
 from certcheck.search import runs
 from certcheck.search.geometry import Geometry
 from certcheck.search.kernels.blocks import Bytes
@@ -25,10 +25,9 @@ from certcheck.search.kernels.space import STOP
 from certcheck.search.standing import Aim, Incumbent
 from certcheck.solve.attempt import Searcher
 from certcheck.solve.effort import Effort
+from certcheck.solve.workers import NoReplyError, Workers
 
 CONNECT_SECONDS = 10.0
-_POLL_SECONDS = 0.05
-_CENSUS_SECONDS = 0.5
 _MOST_TASKS = 256
 
 
@@ -66,41 +65,22 @@ def client_of(scheduler: Any) -> Iterator[Any]:
 def connect(effort: Effort, geometry: Geometry) -> Iterator[tuple[Searcher, int]]:
     """A searcher on the effort's cluster, and how many calls of it should be under way at once."""
     with client_of(effort.scheduler) as client:
-        searcher = _ClusterSearcher(client, geometry, effort.workers)
-        threading.Thread(target=searcher.keep_census, daemon=True).start()
+        workers = Workers(client, partial(_load, geometry.problem, geometry.seed))
+        searcher = _ClusterSearcher(workers, geometry, effort.workers)
         try:
             # Two for each thread, so that the workers search while their last subproofs are checked here.
-            yield searcher, effort.jobs or min(_MOST_TASKS, max(2 * searcher.threads, effort.workers))
+            yield searcher, effort.jobs or min(_MOST_TASKS, max(2 * workers.threads, effort.workers))
         finally:
-            searcher.close()
+            workers.close()
 
 
 class _ClusterSearcher:
     """Whatever the cluster fails to deliver is searched here."""
 
-    def __init__(self, client: Any, geometry: Geometry, local_threads: int) -> None:
-        self._client, self._geometry = client, geometry
-        self.threads = sum(client.nthreads().values())
-        # A task and not scattered data, so that the scheduler can make it again when a worker dies.
-        self._remote_geometry = client.submit(_load, pickle.dumps(geometry.problem), geometry.seed, pure=False)
+    def __init__(self, workers: Workers, geometry: Geometry, local_threads: int) -> None:
+        self._workers, self._geometry = workers, geometry
         self._local_threads = threading.Semaphore(local_threads)
-        self._closed = threading.Event()
         self._reported: set[str] = set()
-
-    def keep_census(self) -> None:
-        while not self._closed.wait(_CENSUS_SECONDS):
-            try:
-                self.threads = sum(self._client.nthreads().values())
-            except Exception:
-                self.threads = 0
-
-    @property
-    def _has_workers(self) -> bool:
-        return self.threads > 0 and self._client.status == "running"
-
-    def close(self) -> None:
-        self._closed.set()
-        self._remote_geometry.release()
 
     def __call__(self, aim: Aim, roots: Bytes, budget: int, seed: int, exact_only: bool = False) -> runs.Part:
         if exact_only:
@@ -130,29 +110,15 @@ class _ClusterSearcher:
         return part
 
     def _ask(self, aim: Aim, roots: Bytes, budget: int, seed: int) -> Any:
-        """A worker's reply, or None. There is no time-out, as a new worker first compiles the search."""
+        """A worker's reply, or None."""
         best = aim.incumbent.best
         witness = best and json.dumps(best[1].to_json())
-        replies: SimpleQueue[Any] = SimpleQueue()
-        future = None
         try:
-            while self._has_workers and not _stopped(aim):
-                if future is None:
-                    task = (self._remote_geometry, witness, aim.bound, roots, budget, seed)
-                    future = self._client.submit(_search, *task, pure=False)
-                    # Fetching can block for as long as the scheduler is away, and a stop must not wait for that.
-                    threading.Thread(target=_fetch, args=(future, replies), daemon=True).start()
-                with suppress(Empty):
-                    error, reply = replies.get(timeout=_POLL_SECONDS)
-                    if error is not None or reply is None:
-                        raise ProofError(error or "the reply is empty")
-                    return reply
-        finally:
-            if future is not None:
-                future.release()
-        if not self._has_workers:
-            self._report("The cluster has no workers, or cannot be reached")
-        return None
+            return self._workers.ask(_search, (witness, aim.bound, roots, budget, seed), partial(_stopped, aim))
+        except NoReplyError as reason:
+            if not _stopped(aim):
+                self._report(str(reason))
+            return None
 
     def _read(self, reply: Any, aim: Aim, budget: int) -> runs.Part:
         record, opens, work, witness = reply
@@ -175,20 +141,12 @@ def _stopped(aim: Aim) -> bool:
     return bool(aim.signals[STOP]) or aim.incumbent.stopped()
 
 
-def _fetch(future: Any, replies: SimpleQueue[Any]) -> None:
-    try:
-        replies.put((None, future.result()))
-    except BaseException as error:
-        replies.put((repr(error), None))
-
-
 def _model(text: str, geometry: Geometry) -> Halfspace:
     return model_field({"witness": json.loads(text)}, "witness", geometry.problem.sample)
 
 
-def _load(pickled: bytes, seed: int) -> Geometry:
+def _load(problem: MarginProblem, seed: int) -> Geometry:
     """On a worker."""
-    problem = pickle.loads(pickled)
     return Geometry(problem, Points.of(problem), seed)
 
 

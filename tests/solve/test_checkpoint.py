@@ -200,3 +200,25 @@ def test_a_full_disk_does_not_end_the_search(tmp_path, monkeypatch, caplog):
 def test_a_file_in_the_folders_place_is_refused(log):
     with pytest.raises(certcheck.InputError, match="give a writable folder"):
         resumed(log)
+
+
+def test_a_folder_that_denies_writing_is_refused_after_one_try(tmp_path, monkeypatch):
+    tries, real_open = [], os.open
+
+    def denied(path, *rest, **options):
+        if str(tmp_path) not in str(path):
+            return real_open(path, *rest, **options)
+        tries.append(path)
+        raise PermissionError(errno.EACCES, "Access is denied")
+
+    monkeypatch.setattr(os, "open", denied)
+    with pytest.raises(certcheck.InputError, match="Access is denied; give a writable folder"):
+        resumed(tmp_path)
+    assert len(tries) == 1
+
+
+def test_a_checkpoint_renames_nothing(log, monkeypatch):
+    """Windows refuses to rename over a file that another run is reading."""
+    for name in ("replace", "rename"):
+        monkeypatch.setattr(os, name, None)
+    assert resumed(log.parent)[:5] == main_subproofs(log)

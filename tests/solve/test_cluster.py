@@ -3,6 +3,8 @@ import os
 import signal
 import socket
 import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -11,9 +13,9 @@ import pytest
 import certcheck
 from certcheck.checker.subproof import CLOSE, Subproof
 from certcheck.search import runs
-from certcheck.solve import cluster
+from certcheck.solve import cluster, workers
 from tests.cli.running import run
-from tests.local_cluster import local_client
+from tests.local_cluster import local_client, scheduler_without_certcheck
 
 SHORT_TASK = 1_000_000
 HABERMAN = "haberman", "0.01", 71
@@ -101,6 +103,57 @@ def test_a_killed_worker_costs_only_its_subproof(client, searched_here, monkeypa
     monkeypatch.setattr(cluster, "_search", dies_once)
     assert_proved(client, *HABERMAN)
     assert (tmp_path / "killed").exists()
+    assert not searched_here
+
+
+def test_a_frozen_worker_costs_one_wait_and_is_used_again_when_it_thaws(client, monkeypatch):
+    client.wait_for_workers(2)
+    processes = client.run(os.getpid)
+    (frozen, live), never = processes.values(), lambda: False
+    pool = workers.Workers(client, lambda: "loaded")
+    monkeypatch.setattr(workers, "PATIENCE_SECONDS", 2)
+
+    def replies_to_two_calls():
+        def call(_):
+            with suppress(workers.NoReplyError):
+                return pool.ask(lambda _data: time.sleep(0.2) or os.getpid(), (), never)
+
+        with ThreadPoolExecutor(2) as threads:
+            return set(threads.map(call, range(2)))
+
+    def eventually(expected):
+        return any(replies_to_two_calls() == expected or time.sleep(0.2) for _ in range(50))
+
+    assert eventually({frozen, live})
+    os.kill(frozen, signal.SIGSTOP)
+    try:
+        assert None in replies_to_two_calls()
+        assert eventually({live})
+        assert_proved(client, *HABERMAN)
+    finally:
+        os.kill(frozen, signal.SIGCONT)
+    assert eventually({frozen, live})
+    pool.close()
+
+
+def test_a_proof_ends_though_no_worker_ever_replies(client, searched_here, monkeypatch, tmp_path, caplog):
+    def stuck(*_task):
+        while not (tmp_path / "released").exists():
+            time.sleep(0.02)
+
+    monkeypatch.setattr(cluster, "_search", stuck)
+    monkeypatch.setattr(workers, "PATIENCE_SECONDS", 0.2)
+    try:
+        assert_proved(client, *HABERMAN)
+    finally:
+        (tmp_path / "released").touch()
+    assert searched_here
+    assert "no reply within 0.2 s" in caplog.text
+
+
+def test_the_scheduler_needs_no_certcheck(searched_here):
+    with scheduler_without_certcheck() as address:
+        assert_proved(address)
     assert not searched_here
 
 

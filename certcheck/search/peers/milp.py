@@ -23,6 +23,7 @@ STRICTNESS = 1e-5
 # A disc is enclosed in a polygon with 2^(_FOLDS + 1) sides.
 _FOLDS = 11
 _MAX_PAIRWISE_CELLS = 10**8
+_MAX_COST = 10**9
 
 
 class Milp:
@@ -63,7 +64,12 @@ class Milp:
     def solve(self, solver: str, seconds: float, **options: Any) -> Proposal:
         """The solver's status is ignored: PuLP's versions report it differently, and it would prove nothing."""
         start = time.perf_counter()
-        self._run(self.model, solver, seconds, options)
+        stated = self.model.objective
+        self.model.setObjective(self._pulp.lpDot(_costs(list(self.scaled.rows.values())), self.z))
+        try:
+            self._run(self.model, solver, seconds, options)
+        finally:
+            self.model.setObjective(stated)
         spent = time.perf_counter() - start
         finished, wrong = spent < 0.98 * seconds, self._wrong_rows()
         if wrong is None:
@@ -145,6 +151,13 @@ def require_solver(name: str) -> None:
     if name not in pulp.listSolvers() or not pulp.getSolver(name, msg=False).available():
         available = ", ".join(pulp.listSolvers(onlyAvailable=True)) or "none; run: pip install highspy"
         raise InputError(f"PuLP cannot reach a solver named {name!r:.60}; it can reach {available}")
+
+
+def _costs(weights: list[Fraction]) -> list[float]:
+    """The weights as whole numbers, unless too large. Solvers ignore a gap of 1e-6, and take 1e20 for infinity."""
+    numerators, denominators = zip(*(weight.as_integer_ratio() for weight in weights), strict=True)
+    unit = max(Fraction(math.gcd(*numerators), math.lcm(*denominators)), max(weights) / _MAX_COST)
+    return [float(weight / unit) for weight in weights]
 
 
 def _rounded_up(value: float) -> float:
