@@ -1,7 +1,11 @@
 PYTHON ?= python3
 BIN := .venv/bin
+LOWEST := build/lowest
+TESTS ?= -n auto --maxprocesses 8
+# Compiles the kernels once, so that not every test worker does.
+WARM_UP := certcheck learn cases/iris.csv --gamma 0.1 --nu 0.5 --delta 1 --intercept > /dev/null
 
-.PHONY: demo test lint bench
+.PHONY: demo test test-lowest lint bench
 
 demo: .venv/.core
 	@mkdir -p build
@@ -10,9 +14,16 @@ demo: .venv/.core
 	$(BIN)/certcheck verify build/iris.cert --data cases/iris.csv
 
 test: .venv/.all
-	@# Compiled once here, and not by every worker.
-	$(BIN)/certcheck learn cases/iris.csv --gamma 0.1 --nu 0.5 --delta 1 --intercept > /dev/null
-	$(BIN)/python -m pytest -q -n auto --maxprocesses 8
+	$(BIN)/$(WARM_UP)
+	$(BIN)/python -m pytest -q $(TESTS)
+
+# The tests again, in an environment of their own with the lowest versions that pyproject.toml allows.
+test-lowest: | $(BIN)/python
+	$(BIN)/python -m pip install -q uv
+	$(BIN)/uv venv -q --clear --python $(BIN)/python $(LOWEST)
+	$(BIN)/uv pip install -q --python $(LOWEST) --resolution lowest-direct -e ".[all,test]"
+	$(LOWEST)/bin/$(WARM_UP)
+	$(LOWEST)/bin/python -m pytest -q $(TESTS)
 
 lint: .venv/.all
 	$(BIN)/ruff check .
