@@ -1,150 +1,124 @@
-"""Whether a proved claim is about the data, the model and the values that the user means."""
+"""Comparing a proved claim with what a referee states.
 
-import inspect
-import os
-from fractions import Fraction
+A term is one choice that the author made, such as the margin, and is named like the keyword that sets it. Each kind of
+claim has a function `match_<kind>(comparison)`, which goes through its terms.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from importlib import import_module
 from typing import Any
 
-import numpy as np
-
 from certcheck.checker.certificate import Certificate
-from certcheck.checker.claims import model_field
-from certcheck.problem.errors import InputError, ProofError
-from certcheck.problem.files import PathLike
-from certcheck.problem.halfspace import Halfspace
-from certcheck.problem.labels import folded, label_key
-from certcheck.problem.norm import Norm
-from certcheck.problem.numbers import exact, plain, scalable
+from certcheck.problem.numbers import exact, non_negative
 from certcheck.problem.sample import Sample
-from certcheck.readers.arguments import in_terms_of
-from certcheck.readers.arrays import is_numpy
-from certcheck.readers.content import read_bytes, text_lines
-from certcheck.readers.data import read
+
+# For each kind of claim, the module of its match_<kind>.
+MODULES = {
+    "attack": "certcheck.readers.matching_margin",
+    "certify": "certcheck.readers.matching_margin",
+    "csp": "certcheck.readers.matching_csp",
+    "curve": "certcheck.readers.matching_margin",
+    "gap": "certcheck.readers.matching_margin",
+    "labelcover": "certcheck.readers.matching_labelcover",
+    "opt": "certcheck.readers.matching_margin",
+}
+
+# Takes a value as the referee wrote it, and the term's name. Gives the form in which the checker writes the claim.
+Parser = Callable[[Any, str], Any]
 
 
-class Mismatch(Exception):
-    """The proof holds, but of another claim than the user's."""
+@dataclass(eq=False)
+class Comparison:
+    certificate: Certificate
+    # As the checker derived it.
+    claim: dict[str, Any]
+    # The referee's terms, and the referee's options for `read`.
+    given: dict[str, Any]
+    reading: dict[str, Any]
+    # The referee has stated the whole problem, so a term that is left out has its command's default.
+    strict: bool
+    # The command that makes such a claim, like "opt" or "csp refute".
+    command: str = ""
+    compared: list[str] = field(default_factory=list)
+    not_compared: list[str] = field(default_factory=list)
+    differences: list[str] = field(default_factory=list)
+    # The claim's terms, as a referee would give them.
+    claimed_terms: dict[str, Any] = field(default_factory=dict)
+    # The referee's samples, and whether any of them was read from a file.
+    samples: list[Sample] = field(default_factory=list)
+    has_read: bool = False
+
+    def take(self, name: str) -> Any:
+        """The referee's value, which the caller must compare. If there is none, the term counts as not compared."""
+        (self.compared if name in self.given else self.not_compared).append(name)
+        return self.given.get(name)
+
+    def term(self, name: str, claimed: Any, parse: Parser, default: Any = None) -> None:
+        """Compare one term. `default` is the command's, and None where the command has none or searches for it."""
+        self.claimed_terms[name] = claimed
+        if name in self.given:
+            self.expect(name, claimed, parse(self.given[name], name))
+        elif self.strict and default is not None:
+            self.expect(name, claimed, default)
+        else:
+            self.not_compared.append(name)
+
+    def consequence(self, name: str, parse: Parser) -> None:
+        """A value of the claim that the author could not choose. It is compared only if the referee gives it."""
+        if name in self.given:
+            self.expect(name, self.claim[name], parse(self.given[name], name))
+
+    def expect(self, name: str, claimed: Any, expected: Any) -> None:
+        self.compared.append(name)
+        if claimed != expected:
+            self.differ(f"the claim's {name} is {_shown(claimed):.200}, not {_shown(expected):.200}")
+
+    def differ(self, difference: str) -> None:
+        self.differences.append(difference)
+
+    def data(self, count: int) -> list[Any]:
+        """The referee's files or objects, if there are as many as the claim is about. Otherwise none."""
+        given = self.take("data") or []
+        if given and len(given) != count:
+            remedy = "once" if count == 1 else "twice, YES and then NO"
+            self.differ(f"a claim of `{self.command}` needs --data {remedy}, and it was given {len(given)}")
+            return []
+        return given
 
 
-def can_match_a_file(certificate: Certificate) -> bool:
-    return len(certificate.samples) == 1 or bool({"instance", "label_cover"} & certificate.claim.keys())
+def compare(
+    certificate: Certificate, claim: dict[str, Any], given: dict[str, Any], reading: dict[str, Any]
+) -> Comparison:
+    kind = claim["kind"]
+    comparison = Comparison(certificate, claim, given, reading, strict="gamma" in given, command=kind)
+    getattr(import_module(MODULES[kind]), f"match_{kind}")(comparison)
+    if "kind" in given:
+        comparison.expect("kind", comparison.command, given["kind"])
+    if "expect_opt" in given:
+        _match_optimum(comparison, non_negative(comparison.take("expect_opt"), "expect_opt"))
+    for name in given:
+        if name not in comparison.compared:
+            comparison.differ(f"a claim of `{comparison.command}` has no {name}")
+    return comparison
 
 
-def given_instance(data: Any, certificate: Certificate) -> tuple[str, dict[str, Any]] | None:
-    """The claim's key for a CSP or Label Cover instance, and what `data` would have there. None for a sample."""
-    if certificate.claim.get("kind") == "csp":
-        from certcheck.readers.dimacs import as_instance
-
-        return "instance", as_instance(data).summary
-    if "label_cover" in certificate.claim and not _is_gadget(data):
-        from certcheck.readers.labelcover import as_case
-
-        return "label_cover", as_case(data).instance.to_json()
-    return None
-
-
-def _is_gadget(data: Any) -> bool:
-    """A case is a JSON object. Standard input can be read only once, so it is taken for a case."""
-    if isinstance(data, str | os.PathLike) and str(data) != "-":
-        content = read_bytes(data)
-        return is_numpy(content) or not next(filter(str.strip, text_lines(content)), "").lstrip().startswith("{")
-    return isinstance(data, Sample)
-
-
-def match_instance(claim: dict[str, Any], key: str, given: dict[str, Any]) -> None:
-    claimed = _claimed(claim, key)
-    for name, value in given.items():
-        if claimed[name] != value:
-            values = "" if isinstance(value, list) else f": {value}, not {claimed[name]}"
-            raise Mismatch(f"the data's instance differs from the certificate's in its {name}{values}")
-
-
-def reread(data: Sample | PathLike, certificate: Certificate) -> Sample:
-    if isinstance(data, Sample):
-        return data
-    if not isinstance(data, str | os.PathLike):
-        raise InputError(f"data is a {type(data).__name__}; give a file name or certcheck.Sample(X, y)")
-    claimed = certificate.samples[0]
-    if claimed.source is None:
-        # A sample made in Python has no recorded options, but it does name its positive class.
-        sample = read(data)
-        if [*map(label_key, reversed(sample.classes))] != [*map(label_key, claimed.classes)]:
-            return sample
-        source = {**(sample.source or {}), "positive": sample.classes[0]}
-        return sample.changed(labels=-sample.labels, classes=sample.classes[::-1], source=source)
-    options = {name: value for name, value in claimed.source.items() if name != "format"}
-    if unknown := options.keys() - list(inspect.signature(read).parameters)[1:]:
-        raise ProofError(f"the recorded option {min(unknown)!r:.40} is unknown")
-    return read(data, **options)
-
-
-def match_data(certificate: Certificate, sample: Sample | None) -> None:
-    if sample is None:
-        raise Mismatch(f"the claim is about {len(certificate.samples)} samples, so it cannot match one data file")
-    claimed = certificate.samples[0]
-    if claimed.numerators.shape != sample.numerators.shape:
-        sizes = (f"{len(side):,} rows of {side.dimension} features" for side in (sample, claimed))
-        raise Mismatch("the data has {}, but the certificate has {}".format(*sizes))
-    if not claimed.same_values(sample):
-        raise Mismatch(_first_difference(sample, claimed))
-    if sample.features and claimed.features:
-        for ours, theirs in zip(sample.features, claimed.features, strict=True):
-            if folded(ours) != folded(theirs):
-                raise Mismatch(f"the data has the feature {ours!r:.60} where the certificate has {theirs!r:.60}")
-    if claimed.source is not None and [*map(label_key, sample.classes)] != [*map(label_key, claimed.classes)]:
-        raise Mismatch(f"the data's classes are {sample.classes}, but the certificate's are {claimed.classes}")
-
-
-def _first_difference(ours: Sample, theirs: Sample) -> str:
-    def differ(numerators: str, denominator: str) -> Any:
-        sides = [
-            (getattr(one, numerators), getattr(other, denominator)) for one, other in ((ours, theirs), (theirs, ours))
-        ]
-        left, right = (scalable(values, factor) * factor for values, factor in sides)
-        return left != right
-
-    cells = [differ("numerators", "denominator"), ours.labels != theirs.labels]
-    table = np.column_stack([*cells, differ("weight_numerators", "weight_denominator")])
-    row, column = divmod(int(table.argmax()), table.shape[1])
-    name = [*(f"feature {name!r:.60}" for name in ours.feature_names), "the label", "the weight"][column]
-    found, claimed = (
-        plain([*side.point(row), Fraction(int(side.labels[row])), side.rows([row]).total][column])
-        for side in (ours, theirs)
-    )
-    return f"in row {row + 1} of the sample, {name} is {found:.60} in the data, but {claimed:.60} in the certificate"
-
-
-def _claimed(claim: dict[str, Any], name: str) -> Any:
-    if claim.get(name) is None:
-        raise Mismatch(f"this claim, of kind {claim['kind']!r}, has no {name}")
-    return claim[name]
-
-
-def match_values(claim: dict[str, Any], expected: dict[str, Fraction | Norm]) -> None:
-    for name, value in expected.items():
-        # The checker wrote the claim, so its numbers are in the one form that str gives.
-        if _claimed(claim, name) != str(value):
-            raise Mismatch(f"the claim's {name} is {claim[name]}, not {value}")
-
-
-def match_optimum(claim: dict[str, Any], optimum: Fraction) -> None:
+def _match_optimum(comparison: Comparison, optimum: Any) -> None:
+    claim = comparison.claim
     if not all(isinstance(claim.get(end), str) for end in ("lower", "upper")):
-        raise Mismatch(f"this claim, of kind {claim['kind']!r}, is not about one OPT")
+        comparison.differ(f"a claim of `{comparison.command}` is not about one OPT")
+        return
     lower, upper = exact(claim["lower"], "lower"), exact(claim["upper"], "upper")
     if not lower == upper == optimum:
         proved = f"OPT = {lower}" if lower == upper else f"only {lower} ≤ OPT ≤ {upper}"
-        raise Mismatch(f"the certificate proves {proved}, not OPT = {optimum}")
+        comparison.differ(f"the certificate proves {proved}, not OPT = {optimum}")
 
 
-def match_model(certificate: Certificate, sample: Sample | None, model: Halfspace) -> None:
-    _claimed(certificate.claim, "model")
-    claimed = model_field(certificate.claim, "model", certificate.samples[0])
-    try:
-        model = in_terms_of(sample or certificate.samples[0], model)
-    except InputError as error:
-        raise Mismatch(str(error)) from None
-    names = [*(f"weight of {name!r:.60}" for name in certificate.samples[0].feature_names), "intercept", "ties"]
-    values = ([*side.weights, side.intercept or Fraction(0), Fraction(side.ties)] for side in (model, claimed))
-    for name, ours, theirs in zip(names, *values, strict=True):
-        if ours != theirs:
-            raise Mismatch(f"the model's {name} is {plain(ours):.60}, but {plain(theirs):.60} in the certificate")
+def rational(value: Any, name: str) -> str:
+    return str(non_negative(value, name))
+
+
+def _shown(value: Any) -> str:
+    if isinstance(value, list):
+        return f"({', '.join(map(str, value))})"
+    return str(value).lower() if value is None or isinstance(value, bool) else str(value)

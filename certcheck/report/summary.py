@@ -11,7 +11,6 @@ from certcheck.problem.halfspace import Halfspace
 from certcheck.problem.sample import Sample
 
 if TYPE_CHECKING:
-    from certcheck.readers.verification import Verification
     from certcheck.solve.certify import CertifyResult
     from certcheck.solve.curve import CurveResult
     from certcheck.solve.opt import BoundedResult
@@ -102,19 +101,3 @@ def certify_json(result: "CertifyResult") -> dict[str, Any]:
         "constant_error": str(result.constant_error),
         "constant_passes": result.constant_passes,
     }
-
-
-def verification_lines(result: "Verification") -> list[str]:
-    if result.sample is None and result.tied:
-        return ["The claim's instance is the one in the data."]
-    if result.sample is None:
-        remedy = "; add --data FILE to compare it with one" * (result.tied is not None)
-        return [f"The claim is not tied to any file{remedy}."] * result.valid
-    given = {
-        name: value
-        for name, value in (result.sample.source or {}).items()
-        if value or (name, value) == ("header", False)
-    }
-    options = ", ".join(f"{name}={value!r}" for name, value in given.items()) or "none"
-    tied = ["The claim's sample is the one in the data."] * result.valid
-    return [*tied, f"Read with: {options}."]

@@ -5,7 +5,7 @@ import pytest
 from certcheck.checker.conflicts import Conflict, check_conflict
 from certcheck.problem.errors import ProofError
 from tests.checker.building import close, points, proved, right, wrong
-from tests.checker.reference import Problem
+from tests.checker.reference import Problem, Rejected
 
 
 def pinned(other, label, norm=2, gamma="1/2"):
@@ -91,7 +91,7 @@ def test_the_second_point_is_judged_at_the_pinned_vector(norm, label, excess):
     else:
         with pytest.raises(ProofError):
             check_conflict(ours, PIN._replace(multipliers=[7, 3]))
-        with pytest.raises(AssertionError):
+        with pytest.raises(Rejected):
             reference.check_conflict([(0, 7), (2, 3)], 1)
 
 

@@ -1,6 +1,8 @@
 """certcheck's checker against the plain one that follows the format's specification, on real and on damaged proofs."""
 
 import random
+import subprocess
+import sys
 from collections import Counter
 from dataclasses import replace
 
@@ -11,7 +13,7 @@ from certcheck.checker.kinds import check_certificate
 from certcheck.checker.proof import Proof
 from certcheck.checker.records import decode_record, encode_record
 from certcheck.problem.errors import ProofError
-from tests.checker.reference import check_file
+from tests.checker.reference import Rejected, check_file
 from tests.degenerate import degenerate_case
 
 NORMS = ["inf", "1", "2"]
@@ -58,6 +60,20 @@ def test_both_checkers_judge_damaged_proofs_alike(tmp_path, norm):
             certificate = replace(honest, proofs=[damaged(honest.proofs[0], draw)])
             certificate.save(tmp_path / "a.cert")
             ours = accepts(check_certificate, certificate, ProofError)
-            assert ours == accepts(check_file, (tmp_path / "a.cert").read_bytes(), (AssertionError, IndexError))
+            assert ours == accepts(check_file, (tmp_path / "a.cert").read_bytes(), (Rejected, IndexError))
             verdicts[ours] += 1
     assert verdicts[True] and verdicts[False]
+
+
+def test_the_reference_rejects_a_forgery_under_python_optimisation(tmp_path):
+    honest = certcheck.opt([[1], [1]], [1, -1], gamma=0, jobs=1).certificate
+    program = "import sys, tests.checker.reference as r; print(*r.check_file(open(sys.argv[1], 'rb').read()))"
+
+    def checked(certificate):
+        certificate.save(tmp_path / "a.cert")
+        command = [sys.executable, "-O", "-c", program, tmp_path / "a.cert"]
+        return subprocess.run(command, capture_output=True, text=True)
+
+    assert checked(honest).stdout == "1 1\n"
+    forged = checked(replace(honest, claim=honest.claim | {"lower": "2", "upper": "2"}))
+    assert (forged.returncode, forged.stdout, "Rejected" in forged.stderr) == (1, "", True)

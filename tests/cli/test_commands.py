@@ -66,12 +66,12 @@ def test_open_bounds_exit_3_and_verify_so(tmp_path):
     assert (status, json.loads(out)["valid"]) == (3, True)
 
 
-def test_verify_exits_as_the_command_did_and_prints_the_options(tmp_path):
+def test_verify_exits_as_the_command_did_and_says_what_it_compared(tmp_path):
     stored = tmp_path / "fail.cert"
     assert run("certify", *IRIS, *MODEL, "--label", "label", "--certificate", stored).status == 1
     status, out, _ = run("verify", stored, "--data", IRIS[0], *MODEL)
-    assert (status, out.startswith("Valid certificate. FAIL"), "label='label'" in out) == (1, True, True)
-    assert "not tied to any file" in run("verify", stored).out
+    assert (status, out.startswith("Valid certificate. FAIL"), "Compared: data, model." in out) == (1, True, True)
+    assert "compared with nothing" in run("verify", stored).out
 
 
 def test_show_decodes_the_sample_and_the_steps(line, tmp_path):

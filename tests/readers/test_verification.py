@@ -6,12 +6,13 @@ import certcheck
 from certcheck import Halfspace, InputError, read, verify
 
 DATA = "id,a,b,n,label\n1,1,0,1,yes\n2,0.1,0,2,yes\n3,-0.1,0,1,no\n4,0.2,0,1,no\n"
+READING = {"drop": "id", "weight": "n"}
 MODEL = Halfspace([0, -1], features=["b", "a"], classes=["yes", "no"])
 
 
 @pytest.fixture
 def sample(saved):
-    return read(saved(DATA), drop="id", weight="n")
+    return read(saved(DATA), **READING)
 
 
 @pytest.fixture
@@ -21,7 +22,7 @@ def passed(sample):
 
 def test_everything_given_matches(passed, saved):
     matching = {"gamma": "1/20", "norm": "Linf", "delta": 0.5, "nu": 0, "epsilon": "0.0"}
-    result = verify(passed, data=saved(DATA.replace(",", ";")), model=MODEL, **matching)
+    result = verify(passed, data=saved(DATA.replace(",", ";")), model=MODEL, **matching, **READING)
     assert (result.valid, bool(result), result.claim["verdict"], result.reason) == (True, True, "pass", None)
 
 
@@ -59,7 +60,7 @@ def test_a_mismatch_is_rejected(passed, given, reason):
     ],
 )
 def test_the_first_difference_from_the_data_is_named(passed, saved, old, new, reason):
-    result = verify(passed, data=saved(DATA.replace(old, new)))
+    result = verify(passed, data=saved(DATA.replace(old, new)), **READING)
     assert not result.valid
     assert reason in result.reason
 
@@ -73,7 +74,8 @@ def test_an_option_that_the_claim_lacks_is_a_mismatch(sample):
 
 def test_a_sample_made_in_python_is_tied_to_its_file(saved):
     certificate = certcheck.opt([[1], [2]], ["a", "b"], gamma=0, positive="a").certificate
-    assert verify(certificate, data=saved("1,a\n2,b\n")).valid
+    assert verify(certificate, data=saved("1,a\n2,b\n"), positive="a").valid
+    assert "--positive a" in verify(certificate, data=saved("1,a\n2,b\n")).matching_options
     assert not verify(certificate, data=saved("1,b\n2,a\n")).valid
 
 
@@ -102,12 +104,12 @@ def test_a_claim_about_a_csp_is_tied_to_its_instance(saved, check, options):
 
 def test_a_claim_about_a_predicate_matches_no_instance(saved):
     result = verify(certcheck.csp.predicate("MAJ_3").certificate, data=saved("p csp MAJ_3 3 1\n1 2 3 0\n"))
-    assert not result.valid and "has no instance" in result.reason
+    assert not result.valid and "has no data" in result.reason
 
 
 def test_data_that_is_neither_a_file_nor_a_sample_is_refused(passed):
-    with pytest.raises(InputError, match="data is a tuple"):
-        verify(passed, data=([[1]], [1]))
+    with pytest.raises(InputError, match="data has a list"):
+        verify(passed, data=[[[1]]])
 
 
 def test_a_claim_about_label_cover_is_tied_to_its_case_or_its_gadget(tmp_path):
@@ -115,7 +117,6 @@ def test_a_claim_about_label_cover_is_tied_to_its_case_or_its_gadget(tmp_path):
     certificate = certcheck.labelcover.check(yes).certificate
     certcheck.labelcover.reduce(yes, output=tmp_path / "gadget.csv")
     for data in (yes, certcheck.labelcover.read(yes), tmp_path / "gadget.csv"):
-        assert verify(certificate, data=data).tied
-    assert verify(certificate).tied is False
+        assert verify(certificate, data=data)
+    assert "data" in verify(certificate).not_compared
     assert "instance differs" in verify(certificate, data=no).reason
-    assert verify(certcheck.labelcover.constants().certificate).tied is None
