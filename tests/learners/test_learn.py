@@ -23,7 +23,7 @@ def test_noisy_samples_are_certified(generator, norm, online):
     sample = generator(60, 3, gamma="0.1", norm=norm, seed=5)
     result = certcheck.learn(sample, **TERMS, norm=norm, online=online, time_limit=20)
     assert result.verdict == "pass" and result.problem.contains(result.model)
-    assert certcheck.verify(result.certificate, model=result.model, **TERMS)
+    assert certcheck.verify(result.certificate, model=result.model, **TERMS, norm=norm)
     assert certcheck.certify(result.model, sample, **TERMS, norm=norm)
     assert bool(result.caveats) == (norm in (1, "3/2")) == (result.theorem2 is None)
 

@@ -60,7 +60,7 @@ def test_a_mismatch_is_rejected(passed, given, reason):
     ],
 )
 def test_the_first_difference_from_the_data_is_named(passed, saved, old, new, reason):
-    result = verify(passed, data=saved(DATA.replace(old, new)), **READING)
+    result = verify(passed, data=saved(DATA.replace(old, new)), positive="no", **READING)
     assert not result.valid
     assert reason in result.reason
 

@@ -52,7 +52,7 @@ def test_the_examples_and_radii_agree_with_the_definition(norm):
         del case["intercept"], case["sample_weight"]
         model = Halfspace([draw.randint(-3, 3) for _ in case["X"][0]], draw.randint(-1, 1), ties=draw.choice([1, -1]))
         result = certcheck.attack(model, **case)
-        assert certcheck.verify(result.certificate, model=model, gamma=case["gamma"])
+        assert certcheck.verify(result.certificate, model=model, gamma=case["gamma"], norm=norm, budget=case["budget"])
         for point, x, y in zip(result.points, case["X"], case["y"], strict=True):
             if point["robust"]:
                 assert point["radius"] >= case["gamma"] * Fraction(10**14 - 1, 10**14)
