@@ -1,8 +1,9 @@
 """What every kind of claim shares: its outcome, and reading its untrusted fields."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from enum import IntEnum
 from fractions import Fraction
+from types import MappingProxyType
 from typing import Any, NamedTuple, TypeVar
 
 from certcheck.checker.records import field
@@ -27,6 +28,8 @@ class Finding(NamedTuple):
     claim: dict[str, Any]
     statement: str
     outcome: Outcome
+    # Values that an earlier release wrote under keys of the claim. They are checked, but no longer asserted.
+    superseded: Mapping[str, Any] = MappingProxyType({})
 
 
 def rational_field(document: Any, name: str) -> Fraction:

@@ -35,7 +35,7 @@ def check_certificate(certificate: Certificate, jobs: int = 1) -> Finding:
         if "integer string conversion" not in str(error):
             raise
         raise ProofError("a number that follows from the claim has too many digits to write") from error
-    found = without_wording(finding.claim)
+    found = without_wording({**finding.claim, **finding.superseded})
     for name in sorted(claim.keys() | found.keys()):
         # As text, because in Python 1 == True.
         stated, derived = (json.dumps(side.get(name), sort_keys=True) for side in (claim, found))

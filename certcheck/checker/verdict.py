@@ -5,6 +5,8 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
+import numpy as np
+
 from certcheck.checker.bounds import Bounds, check_bounds, claimed_problem
 from certcheck.checker.certificate import Certificate
 from certcheck.checker.claims import Finding, Outcome, model_field, only, rational_field
@@ -38,6 +40,8 @@ class Promise:
                 f"the model has the intercept {plain(model.intercept):.40}, but the class is halfspaces through the "
                 "origin; add --intercept (intercept=True in Python) to compare it with all halfspaces"
             )
+        if not isinstance(as_given, bool | np.bool_):
+            raise InputError(f"as_given is {as_given!r:.60}; give True or False")
         tolerances = non_negative(nu, "nu", at_most=1), non_negative(delta, "delta"), non_negative(epsilon, "epsilon")
         return cls(problem, model, *tolerances, bool(as_given))
 

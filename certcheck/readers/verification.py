@@ -127,11 +127,11 @@ def verify(
         given["model"] = as_halfspace(model)
     try:
         stored = certificate if isinstance(certificate, Certificate) else Certificate.load(certificate)
-        claim, statement, outcome = check_certificate(stored, jobs)
+        finding = check_certificate(stored, jobs)
     except ProofError as error:
         return Verification(False, {}, "", Outcome.FAILED, str(error))
     try:
-        comparison = compare(stored, claim, given, reading)
+        comparison = compare(stored, finding.claim, given, reading)
     except InputError as error:
         if data is not None and (recorded := authors_reading(stored)) and recorded != reading:
             raise InputError(f"{error}. The certificate's author read the data with {as_options(recorded)}") from None
@@ -140,13 +140,13 @@ def verify(
         raise InputError(
             f"no sample file is read, so {as_options(reading)} has no use; add --data FILE or leave it out"
         )
-    checks = claim.get("checks", [])
+    checks = finding.claim.get("checks", [])
     reasons = comparison.differences + _unmet(checks, [require] if isinstance(require, str) else require)
     return Verification(
         valid=not reasons,
-        claim=claim,
-        statement=statement,
-        outcome=Outcome.FAILED if reasons else outcome,
+        claim=finding.claim,
+        statement=finding.statement,
+        outcome=Outcome.FAILED if reasons else finding.outcome,
         reason="; ".join(reasons) or None,
         kind=comparison.command,
         terms=as_options(comparison.claimed_terms),

@@ -120,3 +120,10 @@ def test_a_claim_about_label_cover_is_tied_to_its_case_or_its_gadget(tmp_path):
         assert verify(certificate, data=data)
     assert "data" in verify(certificate).not_compared
     assert "instance differs" in verify(certificate, data=no).reason
+
+
+def test_as_given_must_be_true_or_false(passed, sample):
+    with pytest.raises(InputError, match="as_given is 'false'"):
+        verify(passed, as_given="false")
+    with pytest.raises(InputError, match="as_given is 'false'"):
+        certcheck.certify(MODEL, sample, gamma=0, as_given="false")
