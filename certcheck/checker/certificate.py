@@ -1,6 +1,5 @@
 """The certificate file: a claim, the samples that it is about, and its evidence. See docs/certificate.md."""
 
-import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from dataclasses import field as default
@@ -9,8 +8,9 @@ from typing import Any, BinaryIO
 
 import numpy as np
 
-from certcheck.checker.proof import Proof, SharedFile
+from certcheck.checker.proof import Proof
 from certcheck.checker.records import MAX_RECORD_BYTES, decode_record, encode_record, field, read_record
+from certcheck.checker.stored import StoredFile, StoredProof
 from certcheck.problem.errors import InputError, ProofError
 from certcheck.problem.files import PathLike, whole_file
 from certcheck.problem.numbers import Integers, magnitude, require_short, total
@@ -71,13 +71,12 @@ class Certificate:
     def load(cls, path: PathLike) -> "Certificate":
         """Read a file without checking its claim. InputError: not a certificate. ProofError: a damaged one."""
         try:
-            stream = open(path, "rb")  # noqa: SIM115
-            file = SharedFile(stream)
+            file = StoredFile(path)
+            stream, end = file.stream, file.size
             _require_version(stream.readline(len(_MAGIC) + 10), path)
             header, _ = decode_record(read_record(stream))
-            end = os.fstat(stream.fileno()).st_size
             samples = _read_samples(field(header, "samples", list), stream)
-            proofs = [Proof(file, _skip_records(count, stream, end)) for count in field(header, "proofs", list)]
+            proofs = [StoredProof(file, _skip_records(count, stream, end)) for count in field(header, "proofs", list)]
             if stream.read(1):
                 raise ProofError("the file goes on after its last record")
         except OSError as error:

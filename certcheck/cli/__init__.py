@@ -10,8 +10,11 @@ from typing import Annotated, NoReturn
 import typer
 
 from certcheck import __version__
+from certcheck.cli.repeats import refuse_repeats
 from certcheck.problem.errors import InputError, UndecidedError
-from certcheck.report.console import NoticeHandler, notice
+from certcheck.problem.signals import termination_as_interrupt
+from certcheck.problem.streams import forgiving_streams
+from certcheck.report.console import NoticeHandler, emit, notice
 
 COMMANDS = ("opt", "certify", "verify", "show", "learn", "attack", "curve", "export", "sweep")
 GROUPS = ("labelcover", "csp")
@@ -25,14 +28,22 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
     handler = NoticeHandler(logging.WARNING)
     logging.getLogger("certcheck").addHandler(handler)
     try:
-        sys.exit(_status(sys.argv[1:] if arguments is None else list(arguments)))
+        with forgiving_streams() as output, termination_as_interrupt():
+            status = _status(sys.argv[1:] if arguments is None else list(arguments))
+            output.flush()
+            if output.loss and status != INTERNAL_FAULT:
+                notice(f"certcheck: cannot write to standard output: {output.loss.strerror}; send it elsewhere")
+                status = BAD_INPUT
+        sys.exit(status)
     finally:
         logging.getLogger("certcheck").removeHandler(handler)
 
 
 def _status(arguments: list[str]) -> int | str | None:
     try:
-        typer.main.get_command(_application(arguments)).main(arguments, prog_name="certcheck")
+        root = typer.main.get_command(_application(arguments))
+        refuse_repeats(root, arguments)
+        root.main(arguments, prog_name="certcheck")
     except (SystemExit, KeyboardInterrupt) as stop:
         if isinstance(stop, SystemExit) and stop.code != _INTERRUPTED:
             return stop.code
@@ -65,7 +76,7 @@ def _application(arguments: list[str]) -> typer.Typer:
 
 def _print_version(asked: bool) -> None:
     if asked:
-        typer.echo(f"certcheck {__version__}")
+        emit(f"certcheck {__version__}")
         raise typer.Exit
 
 

@@ -10,7 +10,10 @@ from typing import Any, NoReturn, get_args
 import typer
 
 from certcheck.cli.outputs import require_writable
-from certcheck.report.console import emit, emit_json, end_progress
+from certcheck.problem.errors import InputError
+from certcheck.problem.keeping import keeping_proofs
+from certcheck.problem.signals import second_interrupt_only
+from certcheck.report.console import emit, emit_json, end_progress, notice
 
 # Marks an option that names an output file: Annotated[Path, typer.Option(), WRITES]. Any other Path is an input.
 WRITES = object()
@@ -36,10 +39,13 @@ def command(function: Callable[..., Any]) -> Callable[..., None]:
             list(_paths([value for name, value in values.items() if name in outputs])),
             inputs=list(_paths([value for name, value in values.items() if name not in outputs])),
         )
+        # A learner that is named as module:function is the user's code, and may save certificates of its own.
+        wanted = values.get("certificate") is not None or ":" in str(values.get("learner"))
         for name, group in groups.items():
             values[name] = group(**{member: values.pop(member) for member in members[name]})
         try:
-            function(**values)
+            with keeping_proofs(wanted):
+                function(**values)
         except (EOFError, BrokenPipeError) as error:
             # Typer would take these for the user leaving and exit 1, which is a verdict.
             raise RuntimeError("a stream ended early") from error
@@ -77,25 +83,46 @@ def finish(
     sample: Any = None,
     lines: Sequence[str] = (),
     extra: dict[str, Any] | None = None,
+    cross_check: Callable[[], Any] | None = None,
 ) -> NoReturn:
     """Print a result, save its certificate and picture, and exit with its outcome.
 
     `result` has describe(), to_json() and `outcome`. `sample` adds how the data was read. `lines` follow the
-    description in the text, and `extra` joins the JSON.
+    description in the text, and `extra` joins the JSON. `cross_check` runs last, once the result is safe.
     """
     from certcheck.report.summary import sample_json, sample_lines
 
-    if json:
-        emit_json({**result.to_json(), **(extra or {}), **({} if sample is None else {"data": sample_json(sample)})})
-    else:
-        emit(result.describe(), *lines, *([] if sample is None else sample_lines(sample)))
-    # After the report, so that a full disk does not cost the answer of a long search.
+    document = result.to_json() | getattr(result, "extra_json", dict)() | (extra or {}) if json else {}
+    document |= {} if sample is None else {"data": sample_json(sample)}
+    with second_interrupt_only():
+        # The report comes first, so that a full disk does not cost the answer of a long search.
+        if not json:
+            emit(result.describe(), *lines, *([] if sample is None else sample_lines(sample)))
+        elif cross_check is None:
+            emit_json(document)
+        else:
+            notice(f"certcheck: {result.describe()} The JSON follows the cross-check.")
+        try:
+            _save(result, certificate, plot, announce=not json)
+        except InputError:
+            if json and cross_check is not None:
+                emit_json(document)
+            raise
+    if cross_check is not None:
+        second = cross_check()
+        if json:
+            emit_json(document | {"cross_check": second.to_json()})
+        else:
+            emit(second.describe())
+    raise typer.Exit(int(result.outcome))
+
+
+def _save(result: Any, certificate: Path | None, plot: Path | None, *, announce: bool) -> None:
     if certificate is not None:
         result.certificate.save(certificate)
-        if not json:
+        if announce:
             emit(f"Certificate: {certificate}")
     if plot is not None:
         from certcheck.report.plots import save_plot
 
         save_plot(result, plot)
-    raise typer.Exit(int(result.outcome))

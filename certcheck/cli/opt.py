@@ -1,6 +1,7 @@
 """certcheck opt"""
 
 from enum import StrEnum
+from functools import partial
 from typing import Annotated
 
 import typer
@@ -44,9 +45,7 @@ def opt(
     sample = data.read()
     require_plot(plot, sample)
     result = certcheck.opt(sample, **problem.arguments(), **solving.arguments())
-    lines, extra = opt_lines(result), {}
+    second = None
     if cross_check is not None and not result.interrupted:
-        second = certcheck.cross_check(result, cross_check.value, solver=solver, time_limit=solving.time_limit)
-        lines.append(second.describe())
-        extra["cross_check"] = second.to_json()
-    solving.finish(result, sample=sample, lines=lines, extra=extra, plot=plot)
+        second = partial(certcheck.cross_check, result, cross_check.value, solver, solving.time_limit)
+    solving.finish(result, sample=sample, lines=opt_lines(result), plot=plot, cross_check=second)

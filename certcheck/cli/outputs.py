@@ -1,11 +1,11 @@
 """Refusing an output path before the work that would fill it."""
 
 import os
-import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
 from certcheck.problem.errors import InputError
+from certcheck.problem.files import probe_folder
 
 
 def require_writable(outputs: Sequence[Path], *, inputs: Sequence[Path] = ()) -> None:
@@ -20,7 +20,7 @@ def require_writable(outputs: Sequence[Path], *, inputs: Sequence[Path] = ()) ->
                 raise InputError(f"two outputs are both {output}; give each its own name")
             if target.exists() and not os.access(target, os.W_OK):
                 raise InputError(f"cannot write {output}: it is read-only; choose another name")
-            tempfile.TemporaryFile(dir=target.parent).close()
+            probe_folder(target.parent)
         except OSError as error:
             raise InputError(f"cannot write {output}: {error.strerror}; choose another place") from error
 

@@ -5,8 +5,8 @@ import logging
 import os
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -21,15 +21,19 @@ from certcheck.problem.counts import counted
 from certcheck.problem.errors import InputError
 from certcheck.problem.files import PathLike
 from certcheck.problem.processes import Processes
+from certcheck.problem.signals import second_interrupt_only
 from certcheck.solve.display import Displayed, html_table
 from certcheck.solve.effort import Effort
 from certcheck.solve.pacing import stoppable
 
 # Takes the arguments of `run_cell`, and gives a future of its report.
 Submit = Callable[..., Any]
+Reports = Generator[tuple[Planned, dict[str, Any]] | None, None, None]
 
 _POLL_SECONDS = 0.1
 _ROWS_DISPLAYED = 50
+
+_log = logging.getLogger("certcheck")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -85,13 +89,18 @@ def sweep(
     table = Table(output, cells)
     folder = None if certificates is None else _folder(certificates)
     waiting = [cell for cell in cells if not table.is_done(cell, folder)]
-    if waiting and not effort.spent:
-        with _workers(effort, len(waiting)) as (submit, threads):
-            # Before any work, so that an output that cannot be written costs none.
-            table.save()
-            reports = _reports(waiting, partial(_start, submit, threads, folder), effort)
-            _collect(reports, table, lambda count: progress and progress(len(cells) - len(waiting) + count, len(cells)))
+    # Before any work, so that an output that cannot be written costs none.
     table.save()
+    if waiting and not effort.spent:
+        try:
+            with _workers(effort, len(waiting)) as (submit, threads):
+                reports = _reports(waiting, partial(_start, submit, threads, folder), effort)
+                done = len(cells) - len(waiting)
+                _collect(reports, table, lambda count: progress and progress(done + count, len(cells)))
+        finally:
+            if table.unsaved:
+                with second_interrupt_only():
+                    table.save_or_rescue()
     found = Counter(table.outcome(cell) or "waiting" for cell in cells)
     counts = dict.fromkeys([*OUTCOMES, "waiting"], 0) | found
     return SweepResult(str(output), table.rows, counts, len(cells) - len(waiting), effort.interrupted)
@@ -122,7 +131,7 @@ def _workers(effort: Effort, cells: int) -> Iterator[tuple[Submit, int]]:
 
     with client_of(effort.scheduler) as client:
         if not client.nthreads():
-            logging.getLogger("certcheck").warning("The cluster has no workers yet; the sweep waits for one.")
+            _log.warning("The cluster has no workers yet; the sweep waits for one.")
         futures = []
 
         def submit_there(settings: Settings, *rest: Any) -> Any:
@@ -141,9 +150,7 @@ def _start(submit: Submit, threads: int, folder: Path | None, cell: Planned) -> 
     return submit(with_full_paths(cell.settings), os.getcwd(), threads, folder and str(folder / f"{cell.name}.cert"))
 
 
-def _reports(
-    cells: Sequence[Planned], start: Callable[[Planned], Any], effort: Effort
-) -> Iterator[tuple[Planned, dict[str, Any]] | None]:
+def _reports(cells: Sequence[Planned], start: Callable[[Planned], Any], effort: Effort) -> Reports:
     """Each cell's report as it comes in, and None a few times a second in between."""
     finished: SimpleQueue[tuple[Planned, Any]] = SimpleQueue()
     with stoppable(effort):
@@ -162,20 +169,20 @@ def _reports(
             yield None
 
 
-def _collect(
-    reports: Iterator[tuple[Planned, dict[str, Any]] | None], table: Table, show: Callable[[int], Any]
-) -> None:
-    count, saved, next_save = 0, 0, 0.0
-    try:
+def _collect(reports: Reports, table: Table, show: Callable[[int], Any]) -> None:
+    count, next_save, warned = 0, 0.0, False
+    with closing(reports):
         for report in reports:
             if report is not None:
                 table.enter(*report)
                 count += 1
-            elif saved < count and (started := time.monotonic()) >= next_save:
-                table.save()
+            elif table.unsaved and (started := time.monotonic()) >= next_save:
+                try:
+                    table.save()
+                except InputError as error:
+                    if not warned:
+                        _log.warning("%s. The sweep goes on, and will try again.", error)
+                    warned = True
                 # The file is written whole, so a long one is written less often.
-                saved, next_save = count, started + 20 * (time.monotonic() - started)
+                next_save = started + 20 * (time.monotonic() - started)
             show(count)
-    finally:
-        if saved < count:
-            table.save()

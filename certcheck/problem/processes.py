@@ -1,11 +1,11 @@
 """Other Python processes that answer requests, in bytes.
 
-Unlike with multiprocessing, the caller's script is not run again in them, nothing is pickled, and one death does not
-break the pool.
+Unlike with multiprocessing, the caller's script is not run again in them, and one death does not break the pool.
 """
 
 import json
 import os
+import signal
 import subprocess
 import sys
 import threading
@@ -15,12 +15,17 @@ from contextlib import suppress
 from queue import SimpleQueue
 from typing import IO, Self, cast
 
+from certcheck.problem.cgroups import cpu_quota
+from certcheck.problem.streams import forgiving_streams
+
 # A module's function, which a new process calls once with the greeting. What it returns answers each request.
 Service = Callable[[bytes], Callable[[bytes], bytes]]
 
 
 def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    """How many cores this process can keep busy."""
+    visible = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return min(visible, cpu_quota() or visible)
 
 
 class Processes:
@@ -46,14 +51,15 @@ class Processes:
         with self._lock:
             self._ended = True
             for process in self._processes.values():
-                process.kill()
+                _kill(process)
         self.threads.shutdown()
         for process in self._processes.values():
             _release(process)
 
     def ask(self, request: bytes) -> bytes:
         process, new = self._process()
-        with suppress(BrokenPipeError):
+        # A closed pipe is EPIPE, but on Windows EINVAL.
+        with suppress(OSError):
             for message in [self._greeting] * new + [request]:
                 _send(cast(IO[bytes], process.stdin), message)
         if (reply := _receive(cast(IO[bytes], process.stdout))) is not None:
@@ -70,13 +76,25 @@ class Processes:
                 return process, False
             # In its own session, so that Ctrl-C cannot turn a running request into a finished, undecided one.
             process = self._processes[threading.get_ident()] = subprocess.Popen(
-                self._command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, start_new_session=True
+                self._command,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                start_new_session=True,
+                creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
             )
             return process, True
 
 
+def _kill(process: subprocess.Popen[bytes]) -> None:
+    """With the programs that it has started, like a MILP solver."""
+    if hasattr(os, "killpg") and process.returncode is None:
+        with suppress(OSError):
+            os.killpg(process.pid, signal.SIGKILL)
+    process.kill()
+
+
 def _release(process: subprocess.Popen[bytes]) -> None:
-    with suppress(BrokenPipeError), process:
+    with suppress(OSError), process:
         pass
 
 
@@ -94,6 +112,11 @@ def _receive(stream: IO[bytes]) -> bytes | None:
 
 def serve(service: Service) -> None:
     """In the other process. What the service prints goes to standard error, and it has no input."""
+    with forgiving_streams():
+        _serve(service)
+
+
+def _serve(service: Service) -> None:
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)

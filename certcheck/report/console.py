@@ -2,7 +2,6 @@
 
 import json
 import logging
-import os
 import re
 import shutil
 import sys
@@ -65,10 +64,5 @@ def _as_text(text: str) -> str:
 
 def _write(stream: TextIO, text: str) -> None:
     end_progress()
-    encoding = stream.encoding or "utf-8"
-    try:
-        stream.write(text.encode(encoding, "backslashreplace").decode(encoding))
-        stream.flush()
-    except BrokenPipeError:
-        # The reader has seen enough, as with `| head`. The exit status must still be the verdict's.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+    stream.write(text)
+    stream.flush()

@@ -5,12 +5,12 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from certcheck.checker.ledger import Ledger, Receipt, SubproofChecker
-from certcheck.checker.proof import Proof
 from certcheck.problem.errors import ProofError
 from certcheck.search.kernels.blocks import Bytes
 from certcheck.search.kernels.node import IMPLIED
 from certcheck.search.runs import MAX_NODE_BYTES, Part
 from certcheck.search.standing import Aim
+from certcheck.solve.spool import SpooledProof
 
 
 class Searcher(Protocol):
@@ -53,9 +53,9 @@ def _unmarked(nodes: Bytes) -> list[bytes]:
 
 
 class Attempt:
-    def __init__(self, aim: Aim) -> None:
+    def __init__(self, aim: Aim, keep_proof: bool = True) -> None:
         points = aim.incumbent.geometry.points
-        self.aim, self.ledger, self.proof = aim, Ledger(points), Proof()
+        self.aim, self.ledger, self.proof = aim, Ledger(points), SpooledProof(keep_proof)
         self.waiting: list[Bytes] = [np.zeros(len(points), np.uint8)]
         self.refused: list[Task] = []
         self.work = self.tasks = 0

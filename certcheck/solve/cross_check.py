@@ -8,10 +8,10 @@ from certcheck.problem.errors import CertcheckError, InputError, require_extra
 from certcheck.problem.halfspace import Halfspace
 from certcheck.problem.margin import MarginProblem
 from certcheck.search.peers.common import InexpressibleError, Proposal
-from certcheck.search.peers.milp import Milp, require_solver
-from certcheck.search.peers.smt import solve_with_z3
+from certcheck.search.peers.milp import require_solver
 from certcheck.solve.effort import Effort
 from certcheck.solve.opt import BoundedResult
+from certcheck.solve.second_solver import ask_solver
 
 DEFAULT_SECONDS = 60
 DEFAULT_MILP_SOLVER = "HiGHS"
@@ -63,7 +63,7 @@ def cross_check(result: BoundedResult, method: str, solver: str | None = None, t
     name, problem = require_method(method, solver), result.problem
     seconds = Effort(DEFAULT_SECONDS if time_limit is None else time_limit).seconds_left
     try:
-        proposal = solve_with_z3(problem, seconds) if method == "z3" else Milp(problem).solve(name, seconds)
+        proposal = ask_solver(problem, method, name, seconds)
     except InexpressibleError as error:
         return CrossCheck(method, name, "not_applicable", str(error))
     except KeyboardInterrupt:

@@ -10,6 +10,7 @@ from typing import Any
 
 from certcheck.problem.errors import InputError
 from certcheck.problem.files import PathLike
+from certcheck.problem.keeping import proofs_wanted
 from certcheck.problem.numbers import non_negative
 from certcheck.problem.processes import cores
 
@@ -29,6 +30,8 @@ class Effort:
     # The address of a Dask scheduler, or a distributed.Client.
     scheduler: Any = None
     checkpoint: PathLike | None = None
+    # If not, each subproof is checked and then forgotten, and the result has no certificate to save.
+    keep_proofs: bool = field(default_factory=proofs_wanted)
     interrupted: bool = field(default=False, init=False)
     deadline: float = field(default=math.inf, init=False)
 

@@ -143,7 +143,7 @@ class _Prover:
                     self.incumbent.stop()
 
     def _attempt(self, bound: int | None) -> Attempt:
-        attempt = Attempt(self.incumbent.aim(bound))
+        attempt = Attempt(self.incumbent.aim(bound), self.effort.keep_proofs)
         if self.checkpoint:
             self.checkpoint.resume(attempt)
             self._take_bound(attempt)
@@ -219,7 +219,8 @@ class _Prover:
             if task := attempt.next_task(self.workers):
                 # Short tasks at first, so that there are soon enough open nodes for every worker of a cluster.
                 budget = short + min(longest, attempt.work // self.workers)
-                return threads.submit(run_task, self.searcher, self.checker, attempt.aim, task, budget, True), attempt
+                encode = self.effort.keep_proofs or self.checkpoint is not None
+                return threads.submit(run_task, self.searcher, self.checker, attempt.aim, task, budget, encode), attempt
             if attempt in running:
                 attempt.aim.hand_back(short)
                 # The other attempt only fills the wait.

@@ -79,7 +79,6 @@ TRIANGLE_PAIRS = [{right(a): 1, right(b): 1} for a, b in ((0, 1), (1, 2), (0, 2)
 
 
 def triangle_bounds(lower=2, witness=(1, 0), upper=2):
-    proof = Proof()
-    if lower:
-        proof.append(subproof(3, lower, TRIANGLE_PAIRS, [close((0, 1), (1, 1), (2, 1))], unit="1/2"))
+    steps = [close((0, 1), (1, 1), (2, 1))]
+    proof = Proof([subproof(3, lower, TRIANGLE_PAIRS, steps, unit="1/2").record] if lower else [])
     return Bounds(Fraction(lower), Fraction(upper), Halfspace(witness), proof)

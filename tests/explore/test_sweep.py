@@ -180,3 +180,25 @@ def test_a_cluster_runs_the_cells_and_notices_edited_code():
         Path("mine.py").write_text(USERS_CODE.replace("[sign]", "[-sign]"))
         certcheck.sweep(grid, output="out.csv", scheduler=client)
         assert table("error") == [("6",), ("2",), ("",)]
+
+
+def test_two_sweeps_on_one_file_lose_no_rows():
+    started = []
+
+    def start_another(*_):
+        if not started:
+            started.append(echo("c", "d"))
+
+    assert echo("a", "b", progress=start_another) and started[0]
+    assert sorted(table("answer")) == [("a",), ("b",), ("c",), ("d",)]
+
+
+def test_a_table_that_cannot_be_replaced_costs_no_cell(caplog):
+    def spoil(*_):
+        Path("out.csv").write_text("saved;by;a;spreadsheet\n")
+
+    with pytest.raises(certcheck.InputError, match="All rows are in out-"):
+        echo("a", "b", progress=spoil)
+    assert Path("out.csv").read_text().startswith("saved;by")
+    next(Path().glob("out-*.csv")).replace("out.csv")
+    assert echo("a", "b").resumed == 2

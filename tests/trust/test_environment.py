@@ -8,7 +8,6 @@ import sys
 import pytest
 
 import certcheck
-from certcheck.checker.proof import Proof, SharedFile
 from tests.trust.honest import STORED
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses file size limits and /dev/full")
@@ -43,10 +42,3 @@ def test_a_kill_during_a_write(tmp_path):
     assert overwrite(tmp_path, 700, "SIG_DFL").returncode == -signal.SIGXFSZ
     (draft,) = tmp_path.glob(".*.part")
     assert draft.stat().st_size == 700 and not certcheck.verify(draft).valid
-
-
-def test_no_room_for_a_proof_is_reported_at_once():
-    proof = Proof(SharedFile(open("/dev/full", "r+b")))  # noqa: SIM115
-    with pytest.raises(certcheck.InputError, match="TMPDIR"):
-        proof.append_record(b"short enough for a buffer")
-    assert len(proof) == 0

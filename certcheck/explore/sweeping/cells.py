@@ -15,6 +15,7 @@ from typing import Any
 from certcheck.explore.functions import named_function
 from certcheck.learners.fitting import call_learner
 from certcheck.problem.errors import InputError
+from certcheck.problem.keeping import keeping_proofs
 from certcheck.problem.sample import Sample
 
 Settings = Mapping[str, Any]
@@ -105,15 +106,20 @@ class Cell:
         modules = (sys.modules.get(call.name.partition(":")[0]) for call in self._calls if ":" in call.name)
         return [module for module in modules if module and getattr(module, "__file__", None)]
 
-    def run(self, jobs: int | None) -> Any:
+    def run(self, jobs: int | None, keep_proofs: bool) -> tuple[Any, list[str]]:
+        """The command's result, and the notes on how its samples were read."""
         made = {key: self._made(key, call()) for key, call in self._makers.items()}
+        notes = [note for value in made.values() if isinstance(value, Sample) for note in value.notes]
         if self._takes_points:
             made["X"] = made.pop("data")
         if self._learner:
             made["model"], made["X"] = call_learner(_fit(self._learner), made["X"])
         if "jobs" in _parameters(self._command.name) and "jobs" not in self.settings:
             made["jobs"] = jobs
-        return self._command(**made)
+        # The user's own code may save certificates of its own.
+        users_code = ":" in self._command.name or ":" in str(self._command.arguments.get("learner"))
+        with keeping_proofs(keep_proofs or users_code):
+            return self._command(**made), notes
 
     def _made(self, key: str, value: Any) -> Any:
         if key not in self._sample_keys:
@@ -149,11 +155,13 @@ def run_cell(settings: Settings, folder: str, jobs: int | None, certificate: str
     started = time.perf_counter()
     try:
         _reload_edited(Cell(settings).users_modules)
-        result = Cell(settings).run(jobs)
+        result, notes = Cell(settings).run(jobs, keep_proofs=certificate is not None)
         values = result.to_json() if hasattr(result, "to_json") else result
+        values = dict(values) if isinstance(values, Mapping) else {"result": values}
+        values |= getattr(result, "extra_json", dict)() | ({"data.notes": notes} if notes else {})
         report = {
             "outcome": result.outcome.name.lower() if hasattr(result, "outcome") else "done",
-            "values": _json_values(values if isinstance(values, Mapping) else {"result": values}),
+            "values": _json_values(values),
         }
         if certificate is not None:
             if (proof := getattr(result, "certificate", None)) is not None:

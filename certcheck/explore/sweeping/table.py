@@ -10,9 +10,11 @@ from decimal import Context, Decimal
 from pathlib import Path
 from typing import Any
 
+from filelock import FileLock
+
 from certcheck.explore.sweeping.grid import Planned
 from certcheck.problem.errors import InputError
-from certcheck.problem.files import PathLike, whole_file
+from certcheck.problem.files import PathLike, probe_folder, spare_name, whole_file
 from certcheck.problem.numbers import exact, plain
 from certcheck.readers.content import read_bytes, text_lines
 
@@ -29,14 +31,20 @@ _NUMBER = re.compile(r"-?(0|[1-9]\d*)(\.\d+)?(e[-+]?\d+)?", re.ASCII | re.IGNORE
 _RISKY = re.compile(r"\s*[-+=@\d]|[\t\r]")
 # The most that a spreadsheet's cell holds.
 _LONGEST_TEXT = 32_000
+# Lists of sentences, which one field can hold.
+_SENTENCES = ("notes", "data.notes", "caveats")
+_LOCK_SECONDS = 120
 
 
 class Table:
     def __init__(self, path: PathLike, cells: Sequence[Planned]) -> None:
         self._path, self._cells = path, cells
-        self._rows: dict[str, list[Row]] = {}
-        for row in _read(path) if os.path.isfile(path) else []:
-            self._rows.setdefault(row["cell"], []).append(row)
+        self._rows = _rows_by_cell(path)
+        self._unsaved: dict[str, list[Row]] = {}
+
+    @property
+    def unsaved(self) -> bool:
+        return bool(self._unsaved)
 
     def outcome(self, cell: Planned) -> str | None:
         """None if the cell has not been run on its present inputs."""
@@ -56,7 +64,7 @@ class Table:
         # A curve has a row for each margin.
         points = values.pop("points") if values.get("kind") == "curve" else [{}]
         found = {key: value for key, value in _flat(values) if key not in settings}
-        self._rows[cell.name] = []
+        self._rows[cell.name] = self._unsaved[cell.name] = []
         for point in points:
             merged = settings | found | dict(_flat(point))
             named = {f"{key}_" if key in _OWN_COLUMNS else key: value for key, value in merged.items()}
@@ -70,6 +78,27 @@ class Table:
         return [row for name in names for row in self._rows.get(name, [])]
 
     def save(self) -> None:
+        """Other sweeps may write to the same file, so add the new rows to what it holds now."""
+        target = Path(os.path.realpath(self._path))
+        try:
+            probe_folder(target.parent)
+            with FileLock(target.with_name(f".{target.name}.lock"), timeout=_LOCK_SECONDS):
+                self._rows |= _rows_by_cell(self._path) | self._unsaved
+                self._write(self._path)
+        except OSError as error:
+            raise InputError(f"cannot write {self._path}: {error.strerror or error}; choose another place") from error
+        self._unsaved.clear()
+
+    def save_or_rescue(self) -> None:
+        try:
+            self.save()
+        except InputError as error:
+            if not self._unsaved:
+                raise
+            self._write(spare := spare_name(self._path))
+            raise InputError(f"{error}. All rows are in {spare}, from which the sweep can resume") from error
+
+    def _write(self, path: PathLike) -> None:
         rows = self.rows
         first = dict.fromkeys(["cell", *(_as_text(key) for cell in self._cells for key in cell.settings), "outcome"])
         columns = first | dict.fromkeys(key for row in rows for key in row) | {"inputs": None}
@@ -77,9 +106,16 @@ class Table:
         writer = csv.DictWriter(text, sorted(columns, key=lambda key: key in _LAST_COLUMNS))
         writer.writeheader()
         writer.writerows(rows)
-        with whole_file(self._path) as stream:
+        with whole_file(path, rescue=False) as stream:
             # Excel reads UTF-8 only after a byte-order mark.
             stream.write(text.getvalue().encode("ascii" if text.getvalue().isascii() else "utf-8-sig", "replace"))
+
+
+def _rows_by_cell(path: PathLike) -> dict[str, list[Row]]:
+    rows: dict[str, list[Row]] = {}
+    for row in _read(path) if os.path.isfile(path) else []:
+        rows.setdefault(row["cell"], []).append(row)
+    return rows
 
 
 def _read(path: PathLike) -> list[Row]:
@@ -110,6 +146,8 @@ def _flat(values: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, An
     for key, value in values.items():
         if key == "checks" and isinstance(value, list) and all(map(_is_check, value)):
             yield from ((f"{prefix}checks.{check['name']}", check["status"]) for check in value)
+        elif key in _SENTENCES and isinstance(value, list):
+            yield prefix + key, " ".join(map(str, value)) or None
         elif isinstance(value, Mapping) and key not in _LEFT_OUT:
             yield from _flat(value, f"{prefix}{key}.")
         elif not isinstance(value, list) and key not in _LEFT_OUT:
