@@ -97,13 +97,13 @@ def match_model(comparison: Comparison) -> None:
     """Number for number, with the referee's names of features and classes wherever the referee gave data."""
     if comparison.claim.get("model") is None or (given := comparison.take("model")) is None:
         return
-    from certcheck.readers.arguments import in_terms_of
+    from certcheck.readers.arguments import as_model_and_sample, in_terms_of
 
     theirs = comparison.certificate.samples[0]
     sample = comparison.samples[0] if comparison.samples else theirs
     claimed = model_field(comparison.claim, "model", theirs)
     try:
-        model = in_terms_of(sample, given)
+        model = in_terms_of(sample, as_model_and_sample(given, sample)[0])
     except InputError as error:
         comparison.differ(str(error))
         return

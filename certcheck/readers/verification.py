@@ -93,7 +93,7 @@ def verify(
     coins: Any = None,
     assignment: Any = None,
     expect_opt: Number | None = None,
-    require: str | Sequence[str] = (),
+    require: str | Sequence[str] | None = None,
     jobs: int | None = None,
     **reading: Any,
 ) -> Verification:
@@ -124,7 +124,9 @@ def verify(
     if model is not None:
         from certcheck.readers.arguments import as_halfspace
 
-        given["model"] = as_halfspace(model)
+        halfspace = as_halfspace(model)
+        # A file is read once. An estimator is kept, so that its own predictions are checked against its weights.
+        given["model"] = halfspace if isinstance(model, str | os.PathLike) else model
     try:
         stored = certificate if isinstance(certificate, Certificate) else Certificate.load(certificate)
         finding = check_certificate(stored, jobs)
@@ -141,7 +143,7 @@ def verify(
             f"no sample file is read, so {as_options(reading)} has no use; add --data FILE or leave it out"
         )
     checks = finding.claim.get("checks", [])
-    reasons = comparison.differences + _unmet(checks, [require] if isinstance(require, str) else require)
+    reasons = comparison.differences + _unmet(checks, [require] if isinstance(require, str) else require or ())
     return Verification(
         valid=not reasons,
         claim=finding.claim,

@@ -1,6 +1,7 @@
 from dataclasses import replace
 
 import pytest
+from sklearn.linear_model import LogisticRegression
 
 import certcheck
 from certcheck import Halfspace, InputError, read, verify
@@ -127,3 +128,18 @@ def test_as_given_must_be_true_or_false(passed, sample):
         verify(passed, as_given="false")
     with pytest.raises(InputError, match="as_given is 'false'"):
         certcheck.certify(MODEL, sample, gamma=0, as_given="false")
+
+
+def test_an_estimator_that_predicts_otherwise_is_not_the_certified_model():
+    class Contrary(LogisticRegression):
+        def predict(self, X):
+            return -super().predict(X)
+
+    X, y = [[-2], [-1], [1], [2]], [-1, -1, 1, 1]
+    honest = LogisticRegression().fit(X, y)
+    certificate = certcheck.attack(honest, X, y, gamma=0).certificate
+    assert verify(certificate, model=honest)
+    try:
+        assert not verify(certificate, model=Contrary().fit(X, y)).valid
+    except InputError as error:
+        assert "predict" in str(error)
