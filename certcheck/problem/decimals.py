@@ -38,7 +38,9 @@ def parse_decimals(cells: NDArray[Any]) -> Decimals:
 def _characters(cells: NDArray[Any]) -> NDArray[np.uint8]:
     """Row k has each cell's k-th character, or 0 after its end. A cell that is too long is left empty."""
     if cells.dtype.kind == "f":
-        cells = np.array(list(map(repr, cells.tolist()))) if cells.dtype == np.float64 else cells.astype(str)
+        # NumPy's legacy printing, which the caller may have chosen, rounds.
+        with np.printoptions(legacy=False):
+            cells = np.array(list(map(repr, cells.tolist()))) if cells.dtype == np.float64 else cells.astype(str)
     lengths = np.strings.str_len(cells)
     width = int(np.clip(lengths.max(), 1, _LONGEST))
     codes = np.minimum(cells.astype(f"U{width}").view(np.uint32), 255).astype(np.uint8).reshape(-1, width).T.copy()

@@ -1,7 +1,7 @@
 """Which of a sample's two label values is +1."""
 
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any
@@ -14,6 +14,8 @@ from certcheck.problem.numbers import exact, plain
 
 _MISSING = {"", "nan", "none", "<na>", "nat", "inf", "-inf"}
 _MOST_COUNTED = 1000
+
+LabelKey = Callable[[Any], Fraction | str]
 
 
 def label_key(label: Any) -> Fraction | str:
@@ -48,9 +50,12 @@ def label_list(column: NDArray[Any]) -> list[Any]:
 
 
 def signed_labels(
-    labels: Sequence[Any], *, positive: Any = None, classes: Sequence[Any] | None = None
+    labels: Sequence[Any], *, positive: Any = None, classes: Sequence[Any] | None = None, key: LabelKey = label_key
 ) -> tuple[NDArray[np.int8], tuple[str, str]]:
-    """Each label as ±1, and the names of the classes −1 and +1. `classes` gives both, in that order."""
+    """Each label as ±1, and the names of the classes −1 and +1. `classes` gives both, in that order.
+
+    Labels with the same `key` are one.
+    """
     try:
         distinct = dict.fromkeys(labels)
     except TypeError:
@@ -58,32 +63,39 @@ def signed_labels(
     keys: dict[Any, Fraction | str] = {}
     names: dict[Fraction | str, str] = {}
     for label in distinct:
-        key = keys[label] = label_key(label)
-        if label is None or (key in _MISSING and (not isinstance(label, str) or key == "")):
+        found = keys[label] = key(label)
+        if label is None or (found in _MISSING and (not isinstance(label, str) or found == "")):
             row = next(row for row, other in enumerate(labels, 1) if other is label)
             raise InputError(f"the label in row {row} is missing ({label!r}); fill it in or drop the row")
-        names.setdefault(key, label_name(label))
+        names.setdefault(found, label_name(label))
         if len(names) > _MOST_COUNTED:
             break
+    if len(names) == 1 and isinstance(found, str) and len(spellings := sorted(set(map(label_name, distinct)))) > 1:
+        raise InputError(
+            f"the labels {spellings[0]!r:.60} and {spellings[1]!r:.60} differ only in spelling; "
+            "write one class in one way, and give two classes different names"
+        )
     if classes is None:
         pair = _ordered_pair(names, positive)
     else:
-        known = {label_key(name): label_name(name) for name in classes}
+        known = {key(name): label_name(name) for name in classes}
         if len(known) != 2 or not names.keys() <= known.keys():
             raise InputError(f"the labels are {_listed(names)}, but the classes are {_listed(known)}; make them agree")
         pair = list(known.values())
-    if positive is not None and label_key(positive) != label_key(pair[1]):
-        if label_key(positive) != label_key(pair[0]):
+    if positive is not None and key(positive) != key(pair[1]):
+        if key(positive) != key(pair[0]):
             raise InputError(f"the positive label {positive!r} is not among {_listed(names)}; choose one of them")
         pair.reverse()
-    plus = label_key(pair[1])
-    signs = {label: 1 if key == plus else -1 for label, key in keys.items()}
+    plus = key(pair[1])
+    signs = {label: 1 if found == plus else -1 for label, found in keys.items()}
     return np.fromiter(map(signs.__getitem__, labels), np.int8, len(labels)), (pair[0], pair[1])
 
 
 def in_default_order(negative: str, positive: str) -> bool:
     """Whether the second label is the greater: as a number if both are numbers, else alphabetically."""
     first, second = label_key(negative), label_key(positive)
+    if first == second:
+        return negative < positive
     if isinstance(first, Fraction) and isinstance(second, Fraction):
         return first < second
     return str(first) < str(second)

@@ -30,7 +30,8 @@ _SMALL_DENOMINATORS = np.arange(3.0, 33.0)
 
 def exact_cells(cells: NDArray[Any], place: Place) -> tuple[Integers, int]:
     """The numerators, in the shape of `cells`, and their denominator."""
-    numerators, denominator = _exact_flat(cells.ravel(), place)
+    native = cells if cells.dtype.isnative else cells.astype(cells.dtype.newbyteorder("="))
+    numerators, denominator = _exact_flat(native.ravel(), place)
     return numerators.reshape(cells.shape), denominator
 
 

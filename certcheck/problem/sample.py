@@ -1,5 +1,6 @@
 """A weighted, labelled sample in exact numbers."""
 
+import copy
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -9,7 +10,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from certcheck.problem.columns import is_intercept_name
 from certcheck.problem.errors import InputError
+from certcheck.problem.frames import column_keys, feature_names, frame_column, require_aligned
 from certcheck.problem.labels import label_list, signed_labels
 from certcheck.problem.matrix import exact_cells, join_columns, rounding_notes
 from certcheck.problem.numbers import Integers, integers, total, wide_enough
@@ -33,6 +36,8 @@ class Sample:
     source: Mapping[str, Any] | None
     # What the user should know about how the input was understood.
     notes: tuple[str, ...]
+    # The names of the features that cannot be perturbed, such as the intercept's column of ones.
+    fixed: tuple[str, ...]
 
     def __init__(
         self,
@@ -43,20 +48,25 @@ class Sample:
         positive: Any = None,
         classes: Sequence[Any] | None = None,
         features: Sequence[str] | None = None,
+        keep: str | Sequence[str] = (),
     ) -> None:
-        """Take an array, a data frame or nested lists of numbers, fractions or numeric strings."""
+        """Take an array, a data frame or nested lists of numbers, fractions or numeric strings.
+
+        `positive` is the label that is +1, `classes` gives the labels −1 and +1, and `features` names the columns.
+        A frame's column that looks like IDs or weights is refused, unless `keep` names it.
+        """
+        features = feature_names(X, features, [keep] if isinstance(keep, str) else keep)
         numerators, denominator = _exact_points(X)
-        if features is None and all(isinstance(name, str) for name in getattr(X, "columns", [None])):
-            features = list(X.columns)
         signs, names = signed_labels(label_list(_column(y, "y", len(numerators))), positive=positive, classes=classes)
         weights, weight_denominator = None, 1
         if sample_weight is not None:
             column = _column(sample_weight, "sample_weight", len(numerators))
             weights, weight_denominator = exact_cells(column, lambda row: f"the weight in row {row + 1}")
+        require_aligned(X=X, y=y, sample_weight=sample_weight)
         made = Sample.of_integers(
             numerators, denominator, signs, weights, weight_denominator, features=features, classes=names
         )
-        self.__dict__.update(made.__dict__, notes=tuple(rounding_notes(made.numerators, made.denominator)))
+        self.__dict__.update(made.as_read().__dict__)
 
     @classmethod
     def of_integers(
@@ -71,6 +81,7 @@ class Sample:
         classes: tuple[str, str] = ("-1", "1"),
         source: Mapping[str, Any] | None = None,
         notes: Sequence[str] = (),
+        fixed: Sequence[str] = (),
     ) -> "Sample":
         """Make a sample from values that are exact already."""
         require_size(numerators.shape)
@@ -96,7 +107,20 @@ class Sample:
             classes=classes,
             source=source,
             notes=tuple(notes),
+            fixed=tuple(fixed),
         )
+        return sample
+
+    def as_read(self, notes: Sequence[str] = ()) -> "Sample":
+        """The last step for a user's data: find the intercept's column, and note what the values may stand for."""
+        fixed = tuple(
+            name
+            for at, name in enumerate(self.features or ())
+            if is_intercept_name(name) and all(cell == self.denominator for cell in self.numerators[:, at].tolist())
+        )
+        notes = [*notes, *(f"The column of ones {name!r} is the intercept, and is not perturbed." for name in fixed)]
+        sample = copy.copy(self)
+        sample.__dict__.update(fixed=fixed, notes=(*notes, *rounding_notes(self.numerators, self.denominator)))
         return sample
 
     def __len__(self) -> int:
@@ -167,8 +191,8 @@ def _exact_points(X: Any) -> tuple[Integers, int]:
     if hasattr(X, "toarray"):
         require_size(X.shape)
         X = X.toarray()
-    if hasattr(X, "columns") and (len(kinds := set(X.dtypes)) > 1 or not all(isinstance(k, np.dtype) for k in kinds)):
-        return _exact_frame(X)
+    if (keys := column_keys(X)) is not None and not _has_one_numpy_type(X):
+        return _exact_frame(X, keys)
     cells = _array(X)
     if cells.ndim == 1 and len(cells) and hasattr(cells[0], "__len__") and not isinstance(cells[0], str):
         row = next((row for row, point in enumerate(cells) if _length(point) != len(cells[0])), 0)
@@ -184,14 +208,18 @@ def _length(point: Any) -> int:
     return len(point) if hasattr(point, "__len__") else 0
 
 
-def _exact_frame(frame: Any) -> tuple[Integers, int]:
+def _has_one_numpy_type(frame: Any) -> bool:
+    kinds = set(getattr(frame, "dtypes", ()))
+    return len(kinds) == 1 and isinstance(kinds.pop(), np.dtype)
+
+
+def _exact_frame(frame: Any, keys: list[Any]) -> tuple[Integers, int]:
     """Column by column, because a common type would round large integers and lengthen float32 values."""
     require_size(frame.shape)
 
     def column(index: int) -> tuple[Integers, int]:
-        name = frame.columns[index]
-        cells = np.asarray(frame.iloc[:, index] if hasattr(frame, "iloc") else frame[name])
-        return exact_cells(cells, lambda row: f"the value in row {row + 1}, column {name!r}")
+        cells = frame_column(frame, index)
+        return exact_cells(cells, lambda row: f"the value in row {row + 1}, column {keys[index]!r}")
 
     return join_columns([column(index) for index in range(frame.shape[1])])
 
@@ -203,9 +231,9 @@ def _array(values: Any) -> NDArray[Any]:
     if hasattr(values, "__array__"):
         return np.asarray(values)
     try:
-        if isinstance(values, list | tuple) and values and isinstance(values[0], np.ndarray):
+        if isinstance(values, list | tuple) and values and hasattr(values[0], "__array__"):
             # As objects, the entries of float32 rows would be lengthened to float64.
-            values = [list(row) if isinstance(row, np.ndarray) and row.ndim else row for row in values]
+            values = [list(np.asarray(row)) if getattr(row, "ndim", 0) else row for row in values]
         return np.array(values, dtype=object)
     except ValueError:
         raise InputError("the rows have different shapes; give each as one flat list of numbers") from None

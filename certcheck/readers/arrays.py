@@ -1,6 +1,7 @@
 """NumPy's .npy and .npz files. Pickled objects are never loaded."""
 
 import io
+import re
 import zipfile
 import zlib
 from tokenize import TokenError
@@ -9,12 +10,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from certcheck.problem.columns import WEIGHT_COLUMN
 from certcheck.problem.errors import InputError
 from certcheck.problem.matrix import TEXT
 from certcheck.readers.content import MAX_FILE_BYTES
-from certcheck.readers.table import WEIGHT_COLUMN, Table, listed, require_room
+from certcheck.readers.table import Table, listed, require_room
 
 _DAMAGE = (ValueError, OverflowError, EOFError, MemoryError, RuntimeError, TokenError, zipfile.BadZipFile, zlib.error)
+_WEIGHTS = re.compile(r"s?w|arr_2|.*weights?")
 
 
 def is_numpy(content: bytes) -> bool:
@@ -41,7 +44,10 @@ def load_arrays(content: bytes) -> NDArray[Any] | dict[str, NDArray[Any]]:
 def read_numpy(content: bytes) -> Table:
     loaded = load_arrays(content)
     if isinstance(loaded, dict) and len(loaded) != 1:
-        return _from_archive({name.casefold(): values for name, values in loaded.items()})
+        arrays = {name.casefold(): values for name, values in loaded.items()}
+        if len(arrays) < len(loaded):
+            raise InputError(f"of the arrays {listed(list(loaded))}, two differ only in case; rename one")
+        return _from_archive(arrays)
     array = next(iter(loaded.values())) if isinstance(loaded, dict) else loaded
     columns, names = _columns(array)
     return Table(columns, np.arange(1, len(array) + 1), "a NumPy array", names)
@@ -53,8 +59,10 @@ def _from_archive(arrays: dict[str, NDArray[Any]]) -> Table:
         raise InputError(f"the arrays are {listed(list(arrays))}; save the points as X and the labels as y")
     points = arrays.pop(keys[0])
     columns, names = _columns(points)
-    if "features" in arrays and arrays["features"].shape == (len(columns),):
-        names = _cells(arrays.pop("features")).astype(str).tolist()
+    if (named := "features" if "features" in arrays else "feature_names") in arrays:
+        if arrays[named].shape != (len(columns),):
+            raise InputError(f"{named} has shape {arrays[named].shape}; give {len(columns):,} features one name each")
+        names = _cells(arrays.pop(named)).astype(TEXT).tolist()
     weight = len(columns) if WEIGHT_COLUMN in arrays else None
     for key in [WEIGHT_COLUMN] * (weight is not None) + [keys[1]]:
         values = arrays.pop(key)
@@ -62,8 +70,11 @@ def _from_archive(arrays: dict[str, NDArray[Any]]) -> Table:
             raise InputError(f"{key} has shape {values.shape} for {len(points):,} points; give one value for each")
         columns.append(_cells(values.ravel()))
         names = names and [*names, key]
+    for key, values in arrays.items():
+        if weight is None and _WEIGHTS.fullmatch(key) and values.size == len(points):
+            raise InputError(f"the array {key!r:.60} may hold the rows' weights; name it {WEIGHT_COLUMN}, or remove it")
     notes = [f"Left out the arrays {listed(list(arrays))}."] if arrays else []
-    return Table(columns, np.arange(1, len(points) + 1), "NumPy arrays", names, notes, weight)
+    return Table(columns, np.arange(1, len(points) + 1), "NumPy arrays", names, notes, weight, [len(columns) - 1])
 
 
 def _columns(array: NDArray[Any]) -> tuple[list[NDArray[Any]], list[str] | None]:

@@ -1,6 +1,5 @@
 """Data files as samples. See docs/data.md."""
 
-import csv
 from collections.abc import Sequence
 from itertools import islice
 from typing import Any
@@ -10,16 +9,18 @@ import numpy as np
 from certcheck.problem.counts import counted, require_whole
 from certcheck.problem.errors import InputError
 from certcheck.problem.files import PathLike
-from certcheck.problem.labels import folded, label_key, label_list, label_name, signed_labels
-from certcheck.problem.matrix import join_columns, rounding_notes
+from certcheck.problem.labels import LabelKey, label_key, label_list, label_name, signed_labels
+from certcheck.problem.matrix import join_columns
 from certcheck.problem.sample import Sample
 from certcheck.readers.arff import is_arff, read_arff
 from certcheck.readers.arrays import is_numpy, read_numpy
 from certcheck.readers.content import file_name, read_bytes, text_lines
 from certcheck.readers.delimited import read_delimited
-from certcheck.readers.features import feature, has_many_words, numbers
+from certcheck.readers.features import feature, has_many_words, numbers, spell_as_declared
 from certcheck.readers.libsvm import is_libsvm, read_libsvm
-from certcheck.readers.table import WEIGHT_COLUMN, Table, listed
+from certcheck.readers.roles import roles, split_list
+from certcheck.readers.separators import read_decimal_commas
+from certcheck.readers.table import Table, listed
 
 # A name, or a number from 1.
 Column = str | int
@@ -32,6 +33,7 @@ def read(
     positive: Any = None,
     classes: str | Sequence[Any] | None = None,
     drop: Column | Sequence[Column] | None = None,
+    keep: Column | Sequence[Column] | None = None,
     weight: Column | None = None,
     drop_missing: bool = False,
     header: bool | None = None,
@@ -40,20 +42,24 @@ def read(
 ) -> Sample:
     """Read CSV, TSV, blank-separated, LIBSVM, ARFF or NumPy data, from standard input if `path` is "-".
 
-    `classes` keeps the rows of two labels. `header` overrides whether the first row is taken for names. `dimension`
-    and `zero_based` say what a LIBSVM file leaves open. The sample's `notes` say how the file was understood.
+    A column is a name, or a number from 1. `label` and `weight` name the columns of the labels and the rows' weights.
+    `drop` leaves columns out, and `keep` makes features of columns that look like IDs. `positive` is the label that
+    is +1, and `classes` keeps the rows of two labels. `drop_missing` leaves out rows with a missing value. `header`
+    says whether the first row has names. `dimension` and `zero_based` say what a LIBSVM file leaves open.
+
+    The sample's `notes` say how the file was understood.
     """
-    dropped = drop if isinstance(drop, list | tuple) else [] if drop is None else [drop]
     options = {
         "label": None if label is None else str(label),
         "positive": None if positive is None else label_name(positive),
         "classes": None if classes is None else _two_classes(classes),
-        "drop": [str(column) for column in dropped],
+        "drop": _column_list(drop),
+        "keep": _column_list(keep),
         "weight": None if weight is None else str(weight),
-        "drop_missing": bool(drop_missing),
-        "header": None if header is None else bool(header),
+        "drop_missing": _flag(drop_missing, "drop_missing"),
+        "header": None if header is None else _flag(header, "header"),
         "dimension": None if dimension is None else require_whole(dimension, "dimension", 1),
-        "zero_based": bool(zero_based),
+        "zero_based": _flag(zero_based, "zero_based"),
     }
     content = read_bytes(path)
     try:
@@ -64,37 +70,58 @@ def read(
         raise InputError(f"{file_name(path)}: {error}") from None
 
 
+def _column_list(columns: Any) -> list[str]:
+    if columns is None:
+        return []
+    return list(map(str, columns if np.iterable(columns) and not isinstance(columns, str) else [columns]))
+
+
+def _flag(value: Any, name: str) -> bool:
+    if value not in (True, False):
+        raise InputError(f"{name} is {value!r:.60}; give True or False")
+    return bool(value)
+
+
 def _two_classes(classes: Any) -> list[str]:
-    given = _split(classes) if isinstance(classes, str) else list(classes) if np.iterable(classes) else [classes]
-    if len(given) != 2 or label_key(given[0]) == label_key(given[1]):
+    given = split_list(classes) if isinstance(classes, str) else list(classes) if np.iterable(classes) else [classes]
+    if len(given) != 2 or label_name(given[0]) == label_name(given[1]):
         raise InputError(f"classes is {classes!r:.60}; give two different labels, like A,B")
     return [label_name(name) for name in given]
-
-
-def _split(text: str) -> list[str]:
-    return next(csv.reader([" ".join(text.splitlines())[:10_000]], skipinitialspace=True))
 
 
 def _table(content: bytes, options: dict[str, Any]) -> tuple[str, Table]:
     """The content tells the format, since files are named anything and standard input is not named at all."""
     lines = [] if is_numpy(content) else list(islice(filter(str.strip, text_lines(content)), 2000))
-    if is_libsvm(lines) and not is_arff(lines):
-        return "libsvm", read_libsvm(content, options["dimension"], options["zero_based"])
-    if options["dimension"] or options["zero_based"]:
+    kind = "numpy" if is_numpy(content) else "arff" if is_arff(lines) else "libsvm" if is_libsvm(lines) else "text"
+    if kind != "libsvm" and (options["dimension"] or options["zero_based"]):
         raise InputError("this is not a LIBSVM file; leave out --dimension and --zero-based")
-    if is_numpy(content):
-        return "numpy", read_numpy(content)
-    return ("arff", read_arff(content)) if is_arff(lines) else ("text", read_delimited(content, options["header"]))
+    if kind == "text":
+        return kind, read_delimited(content, options["header"])
+    if options["header"] is not None:
+        raise InputError("this is not delimited text, so it has no header row; leave out --header and --no-header")
+    if kind == "libsvm":
+        return kind, read_libsvm(content, options["dimension"], options["zero_based"])
+    return kind, read_numpy(content) if kind == "numpy" else read_arff(content)
 
 
 def _sample(table: Table, source: dict[str, Any]) -> Sample:
     if not len(table.rows):
         raise InputError("there are no rows of data; give at least one point")
     rows_read = len(table.rows)
-    features, label, weight = _roles(table, source)
-    _select_rows(table, [*features, label, *([] if weight is None else [weight])], label, source)
+    features, label, weight = roles(table, source)
+    used = [*features, label, *([] if weight is None else [weight])]
+    if table.decimal_commas:
+        read_decimal_commas(table, used)
+    for column in used:
+        spell_as_declared(table, column)
+    # Labels such as aB and Ab are two, if the file declares both.
+    declared = set(table.values.get(label, ()))
+    key: LabelKey = label_key if len(set(map(label_key, declared))) == len(declared) else label_name
+    if source["classes"]:
+        _select_classes(table, label, source["classes"], key)
+    _select_complete_rows(table, used, label, source["drop_missing"])
     try:
-        signs, classes = signed_labels(label_list(table.columns[label]), positive=source["positive"])
+        signs, classes = signed_labels(label_list(table.columns[label]), positive=source["positive"], key=key)
     except InputError as error:
         binary = [table.title(at) for at in features[:1000] if len(set(table.columns[at][:1000].tolist())) == 2]
         hint = f" (two values are in {', '.join(binary[:3])})" if binary and source["label"] is None else ""
@@ -104,56 +131,14 @@ def _sample(table: Table, source: dict[str, Any]) -> Sample:
     if weights is not None and weight is not None and weights.min() < 0:
         raise InputError(f"{table.place(int(np.argmax(weights < 0)), weight)} is negative; weights must be 0 or more")
     names = table.names and [table.names[column] or f"column {column + 1}" for column in features]
-    roles = f"{counted(len(features), 'feature')}{f' ({listed(names, 8)})' if names else ''}"
-    roles += f", labels in {'the first field' if source['format'] == 'libsvm' else table.title(label)}"
-    roles += "" if weight is None else f", weights in {table.title(weight)}"
+    found = f"{counted(len(features), 'feature')}{f' ({listed(names, 8)})' if names else ''}"
+    in_first_field = source["format"] == "libsvm" and label in table.labels
+    found += f", labels in {'the first field' if in_first_field else table.title(label)}"
+    found += "" if weight is None else f", weights in {table.title(weight)}"
     sample = Sample.of_integers(
         numerators, denominator, signs, weights, weight_denominator, features=names, classes=classes, source=source
     )
-    notes = [f"Read {counted(rows_read, 'row')} of {table.description}: {roles}.", *table.notes]
-    return sample.changed(notes=notes + rounding_notes(sample.numerators, sample.denominator))
-
-
-def _roles(table: Table, source: dict[str, Any]) -> tuple[list[int], int, int | None]:
-    """The columns of the features, the labels and the weights."""
-    # A column's own name may have a comma; otherwise commas list several.
-    wanted = [part for name in source["drop"] for part in ([name] if name in (table.names or ()) else _split(name))]
-    dropped = {table.find(name, "--drop") for name in wanted}
-    weight = _weight_column(table, source, dropped)
-    left = [column for column in range(len(table.columns)) if column not in dropped and column != weight]
-    label = table.find(source["label"], "--label") if source["label"] is not None else left[-1] if left else -1
-    if weight in dropped or (left and label not in left):
-        twice = weight if weight is not None and weight in dropped else label
-        raise InputError(f"{table.title(twice)} is given to two of --label, --weight and --drop; choose one")
-    features = [column for column in left if column != label]
-    if features[:1] == [0] and len(features) > 1 and _is_row_index(table):
-        table.notes.append(f"Left out {table.title(features.pop(0))}, which has no name and only tells the rows apart.")
-    if not features:
-        raise InputError(
-            f"no feature is left among {counted(len(table.columns), 'column')}; give features and a label in each "
-            "row, separated by commas, semicolons, tabs or blanks"
-        )
-    if dropped:
-        table.notes.append(f"Dropped {', '.join(map(table.title, sorted(dropped)))}.")
-    return features, label, weight
-
-
-def _weight_column(table: Table, source: dict[str, Any], dropped: set[int]) -> int | None:
-    if source["weight"] is not None:
-        return table.find(source["weight"], "--weight")
-    found = table.weight
-    if found is None and folded(WEIGHT_COLUMN) in map(folded, table.names or ()):
-        found = table.find(WEIGHT_COLUMN, "the weights' column")
-    is_label = source["label"] is not None and found == table.find(source["label"], "--label")
-    return None if is_label or found in dropped else found
-
-
-def _is_row_index(table: Table) -> bool:
-    """pandas and R write the rows' numbers or names in a first column without a name."""
-    if not table.names or table.names[0] not in ("", "Unnamed: 0"):
-        return False
-    cells = table.columns[0].tolist()
-    return len(set(cells)) == len(cells) and not any("." in str(cell) for cell in cells)
+    return sample.as_read([f"Read {counted(rows_read, 'row')} of {table.description}: {found}.", *table.notes])
 
 
 def _text_columns(table: Table, columns: list[int]) -> str:
@@ -164,18 +149,22 @@ def _text_columns(table: Table, columns: list[int]) -> str:
     return f". Also, {many[0]} is text with over two values ({counted(len(many), 'such column')}); encode or --drop it"
 
 
-def _select_rows(table: Table, used: list[int], label: int, source: dict[str, Any]) -> None:
-    if source["classes"]:
-        labels = label_list(table.columns[label])
-        keys = {name: label_key(name) for name in dict.fromkeys(labels)}
-        wanted = {label_key(name): name for name in source["classes"]}
-        for key, name in wanted.items():
-            if key not in keys.values():
-                raise InputError(f"--classes names {name!r}, but the labels are {listed(list(keys))}; choose from them")
-        # A row without a label may belong to either class, so it counts as missing.
-        kept = np.array([keys[name] in wanted for name in labels]) | table.missing(label)
-        table.notes.append(f"Left out {counted(int((~kept).sum()), 'row')} of other classes.")
-        table.keep(kept)
+def _select_classes(table: Table, label: int, classes: list[str], key: LabelKey) -> None:
+    labels = label_list(table.columns[label])
+    keys = {name: key(name) for name in dict.fromkeys(labels)}
+    wanted = {key(name) for name in classes}
+    if len(wanted) < 2:
+        raise InputError(f"--classes names {listed(classes)}, which are one label; give two different labels")
+    for name in classes:
+        if key(name) not in keys.values():
+            raise InputError(f"--classes names {name!r}, but the labels are {listed(list(keys))}; choose from them")
+    # A row without a label may belong to either class, so it counts as missing.
+    kept = np.array([keys[name] in wanted for name in labels]) | table.missing(label)
+    table.notes.append(f"Left out {counted(int((~kept).sum()), 'row')} of other classes.")
+    table.keep(kept)
+
+
+def _select_complete_rows(table: Table, used: list[int], label: int, drop_missing: bool) -> None:
     gaps = {column: missing for column in sorted(used) if (missing := table.missing(column)).any()}
     if not gaps:
         return
@@ -189,7 +178,7 @@ def _select_rows(table: Table, used: list[int], label: int, source: dict[str, An
             f"every row has missing values, first in {table.place(row, column)} and most in {table.title(emptiest)}; "
             "fill them in, or leave out such columns with --drop"
         )
-    if not source["drop_missing"]:
+    if not drop_missing:
         raise InputError(
             f"found {found}, which is {str(table.columns[column][row])!r}; fill them in, or add --drop-missing"
             + _text_columns(table, [at for at in used if at != label])

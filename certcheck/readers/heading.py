@@ -6,7 +6,7 @@ from certcheck.problem.counts import counted
 from certcheck.problem.errors import InputError
 from certcheck.readers.table import MISSING, Row, listed
 
-_NUMBER = re.compile(r"[-+]?(?:[.,]?\d[\d.,/]*(?:e[-+]?\d+)?|inf|infinity)", re.IGNORECASE)
+NUMBER = re.compile(r"[-+]?(?:[.,]?\d[\d.,/]*(?:e[-+]?\d+)?|inf|infinity)", re.IGNORECASE)
 _HINT = "add --header if it names the columns, or --no-header if it is data"
 
 
@@ -17,13 +17,16 @@ def split_heading(first: list[Row], width: int, header: bool | None) -> tuple[li
     start = 0 if header is False else _heading_length(rows, commented, width)
     named = _best_header(rows[:start], commented, width)
     if named is None and header is not False and start < len(rows) and len(rows[start]) == width:
-        if header or _is_numbered_header(rows[start:], first[start][0]):
+        above = first[start - 1][1] if start and sum(map(bool, rows[start - 1])) > 1 else None
+        if _is_counting_header(rows[start:]) or (header and (above is None or above[0].startswith("#"))):
             named, start = start, start + 1
-        elif start and sum(map(bool, rows[start - 1])) > 1 and _is_misfit_header(first[start - 1][1], width):
+        elif above and (header or _is_misfit_header(above, width)):
             raise InputError(
                 f"row {first[start - 1][0]} has {counted(len(rows[start - 1]), 'name')} and the rows below have "
                 f"{counted(width, 'cell')}; give each column one name, and quote names that have blanks"
             )
+        else:
+            _require_data(rows[start:], first[start][0])
     skipped = [at for at in range(start) if at != named]
     texts = listed([" ".join(filter(None, rows[at])) for at in skipped], 3)
     notes = [f"Skipped {counted(len(skipped), 'row')} above the data: {texts}."] if skipped else []
@@ -36,7 +39,7 @@ def _without_comment_mark(row: list[str], width: int) -> list[str]:
 
 
 def _is_word(cell: str) -> bool:
-    return cell.casefold() not in MISSING and not _NUMBER.fullmatch(cell)
+    return cell.casefold() not in MISSING and not NUMBER.fullmatch(cell)
 
 
 def _heading_length(rows: list[list[str]], commented: list[bool], width: int) -> int:
@@ -47,8 +50,9 @@ def _heading_length(rows: list[list[str]], commented: list[bool], width: int) ->
         filled = [cell for cell in row if cell]
         if commented[at]:
             length = at + 1
-        elif not any(map(_NUMBER.fullmatch, filled)):
-            if not _is_heading(row, below, width):
+        elif not any(map(NUMBER.fullmatch, filled)):
+            after_names = any(len(other) == width and all(other[1:]) for other in rows[:at] if other != row)
+            if not _is_heading(row, below, width) or (after_names and _has_values(row, below, width)):
                 break
             length = at + 1
         elif len(filled) == width or not _is_word(row[0]) or _recurs(row, 0, below):
@@ -59,14 +63,20 @@ def _heading_length(rows: list[list[str]], commented: list[bool], width: int) ->
 def _is_heading(row: list[str], below: list[list[str]], width: int) -> bool:
     """Whether a row without numbers differs in kind from the rows below it."""
     words = [at for at, cell in enumerate(row[:width]) if _is_word(cell)]
-    if any(_NUMBER.fullmatch(other[at]) for at in words for other in below):
+    if any(NUMBER.fullmatch(other[at]) for at in words for other in below):
         return True
-    if len(row) == width and len(words) < width and any(_NUMBER.fullmatch(cell) for other in below for cell in other):
+    if len(row) == width and len(words) < width and any(NUMBER.fullmatch(cell) for other in below for cell in other):
         return words == [0] and not any(row[1:]) and not _recurs(row, 0, below)
     new = [at for at in words if not _recurs(row, at, below)]
     # In a table of words, a column's name is a third value above its two.
     third = any(len({other[at].casefold() for other in below}) > 1 for at in new)
     return 2 * len(new) > len(words) and (third or not below or len(row) != width)
+
+
+def _has_values(row: list[str], below: list[list[str]], width: int) -> bool:
+    """Whether a row under the names has a word of the rows below, such as a label, and so is not one of units."""
+    data = [other for other in below if any(map(NUMBER.fullmatch, other))]
+    return len(row) == width and any(_is_word(cell) and _recurs(row, at, data) for at, cell in enumerate(row))
 
 
 def _recurs(row: list[str], column: int, below: list[list[str]]) -> bool:
@@ -85,16 +95,25 @@ def _is_misfit_header(row: list[str], width: int) -> bool:
     return abs(len(row) - width) == 1 and not row[0].startswith("#")
 
 
-def _is_numbered_header(rows: list[list[str]], number: int) -> bool:
-    """Whether a row with numbers names the columns, as pandas does with 0,1,2,label. Refuses what could be either."""
-    row, below = rows[0], [other for other in rows[1:] if len(other) == len(rows[0])]
-    names = row[1:] if not row[0] else row
-    counting = [name == str(at) for at, name in enumerate(names)]
-    odd = [at for at, cell in enumerate(row) if _is_word(cell) and all(_NUMBER.fullmatch(o[at]) for o in below)]
-    if len(below) > 1 and odd == [len(row) - 1] and all(counting[:-1]):
-        return True
-    if len(below) > 1 and odd:
+def _is_counting_header(rows: list[list[str]]) -> bool:
+    """Whether the first row names the columns as pandas does, with 0,1,2,label."""
+    return _words_above_numbers(rows) == [len(rows[0]) - 1] and _counts_columns(rows[0][:-1])
+
+
+def _require_data(rows: list[list[str]], number: int) -> None:
+    """Refuse a first row with numbers that could also be names."""
+    row = rows[0]
+    if odd := _words_above_numbers(rows):
         raise InputError(f"row {number} has {row[odd[0]]!r:.60} above the numbers of column {odd[0] + 1}; {_HINT}")
-    if len(names) > 2 and all(counting):
-        raise InputError(f"row {number} is {','.join(names[:3])} and so on, like a data frame's header; {_HINT}")
-    return False
+    if sum(map(bool, row)) > 2 and _counts_columns(row):
+        raise InputError(f"row {number} is {','.join(row[:3])} and so on, like a data frame's header; {_HINT}")
+
+
+def _words_above_numbers(rows: list[list[str]]) -> list[int]:
+    row, below = rows[0], [other for other in rows[1:] if len(other) == len(rows[0])]
+    words = [at for at, cell in enumerate(row) if _is_word(cell)] if len(below) > 1 else []
+    return [at for at in words if all(NUMBER.fullmatch(other[at]) for other in below)]
+
+
+def _counts_columns(row: list[str]) -> bool:
+    return all(name == str(at) for at, name in enumerate(row[1:] if row[:1] == [""] else row))

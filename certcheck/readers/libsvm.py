@@ -11,7 +11,7 @@ from certcheck.problem.matrix import TEXT
 from certcheck.readers.content import text_lines
 from certcheck.readers.table import Table, require_room
 
-_START = re.compile(r"\s*[^\s:;]+\s+(?:qid:\d+\s+)?\d+:[^\s:]+(?:\s+\d+:|\s*#|\s*$)")
+_START = re.compile(r"\s*[^\s;]+\s+(?:qid:\S+|\d+:[^\s:]+)(?:\s+\d+:|\s*#|\s*$)")
 _PAIR = re.compile(r"[0-9]{1,9}:[^\s:]+")
 _PAIRS = re.compile(rf"(?:{_PAIR.pattern}(?:\s+|$))*+")
 # What scikit-learn writes above a file, when it is given a comment.
@@ -49,7 +49,8 @@ def read_libsvm(content: bytes, dimension: int | None, zero_based: bool) -> Tabl
             raise InputError(f"row {numbers[row]} gives index {index} twice; keep one value")
         table[indices - base, rows] = values
     counting = "from 0" if zero_based else "from 1 (add --zero-based if they count from 0)"
-    return Table([*table, np.array(labels, TEXT)], np.array(numbers), f"LIBSVM text with indices {counting}")
+    columns, notes = [*table, np.array(labels, TEXT)], ["Left out the query IDs (qid)."] * (b"qid:" in content)
+    return Table(columns, np.array(numbers), f"LIBSVM text with indices {counting}", notes=notes, labels=[len(table)])
 
 
 def _lines(content: bytes) -> Iterator[tuple[int, str, str]]:
@@ -62,7 +63,10 @@ def _lines(content: bytes) -> Iterator[tuple[int, str, str]]:
         if pairs.startswith("qid:"):
             pairs = "".join(pairs.split(maxsplit=1)[1:])
         if ":" in label:
-            raise InputError(f"row {number} starts with {label!r:.60}; put its label first")
+            raise InputError(
+                f"row {number} starts with {label!r:.60}, which may be a feature or label:weight; put the label first "
+                "and alone, and give any weight as a feature that --weight names"
+            )
         if not _PAIRS.fullmatch(pairs):
             odd = next(pair for pair in pairs.split() if not _PAIR.fullmatch(pair))
             raise InputError(f"row {number} has {odd!r:.60}; write each feature as index:value, like 3:0.5")

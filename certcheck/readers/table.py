@@ -1,9 +1,11 @@
 """A file's cells, whatever its format, before they become a sample."""
 
+import re
+import shlex
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, islice
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,9 +17,7 @@ from certcheck.problem.matrix import TEXT
 from certcheck.problem.sample import MAX_CELLS
 
 MAX_COLUMNS = 100_000
-MISSING = frozenset({"", "?", "na", "n/a", "nan", "-nan", "null", "#n/a", "<na>"})
-# As scikit-learn calls the rows' weights. A column of this name is not a feature.
-WEIGHT_COLUMN = "sample_weight"
+MISSING = frozenset({"", "?", "na", "n/a", "nan", "-nan", "null", "#n/a", "<na>", "<null>"})
 _CELLS_AT_ONCE = 1 << 16
 
 # A line's number in the file, and its cells.
@@ -36,10 +36,27 @@ class Table:
     notes: list[str] = field(default_factory=list)
     # The weights' column, in a format that marks it.
     weight: int | None = None
+    # The columns that the file declares to be labels, and those that it declares not to be features.
+    labels: list[int] = field(default_factory=list)
+    not_inputs: set[int] = field(default_factory=set)
+    # What ARFF declares: a column's type, or the list of its values.
+    types: dict[int, str] = field(default_factory=dict)
+    values: dict[int, list[str]] = field(default_factory=dict)
+    # Whether a comma within a number marks its decimals. None if no cell can have one.
+    decimal_commas: Literal["possible", "certain"] | None = None
+
+    def name(self, column: int) -> str:
+        return self.names[column] if self.names else ""
 
     def title(self, column: int) -> str:
-        named = self.names and self.names[column]
-        return f"column {column + 1}" + (f" ({named!r:.60})" if named else "")
+        return f"column {column + 1}" + (f" ({self.name(column)!r:.60})" if self.name(column) else "")
+
+    def handle(self, column: int) -> str:
+        """What to type after an option to name the column."""
+        name, names = self.name(column), self.names or []
+        if re.fullmatch(r"\w[\w.]{0,40}", name) and names.count(name) == 1:
+            return name
+        return shlex.quote(name) if str(column + 1) in names else str(column + 1)
 
     def place(self, row: int, column: int) -> str:
         return f"row {self.rows[row]}, {self.title(column)}"
@@ -68,7 +85,8 @@ class Table:
             return np.isnan(cells) if cells.dtype.kind == "f" else np.zeros(len(cells), np.bool_)
         # Comparisons cheaply rule out the cells that start as a number does.
         missing: NDArray[np.bool_] = (cells < "+") | (cells >= ":") | (cells == "-nan")
-        missing[missing] = [cell.casefold() in MISSING for cell in cells[missing].tolist()]
+        declared = self.values.get(column, ())
+        missing[missing] = [cell.casefold() in MISSING and cell not in declared for cell in cells[missing].tolist()]
         return missing
 
 
@@ -91,10 +109,11 @@ def text_columns(rows: Iterable[Row], most_rows: int, width: int) -> tuple[list[
     while batch := list(islice(rows, _CELLS_AT_ONCE // width + 1)):
         for number, row in batch:
             if len(row) != width:
-                raise InputError(
-                    f"row {number} has {counted(len(row), 'cell')} ({listed(row, 4)}) where the table has {width}; "
-                    "complete the row or remove it"
-                )
+                remedy = "complete the row or remove it"
+                if len(row) > width:
+                    remedy = "quote cells that hold a separator" if all(row) else "remove the empty cells"
+                cells_found = f"{counted(len(row), 'cell')} ({listed(row, 4)})"
+                raise InputError(f"row {number} has {cells_found} where the table has {width}; {remedy}")
         flat = np.array(list(map(str.strip, chain.from_iterable(row for _, row in batch))), TEXT)
         cells[:, count : count + len(batch)] = flat.reshape(-1, width).T
         numbers[count : count + len(batch)] = [number for number, _ in batch]

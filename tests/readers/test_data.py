@@ -39,6 +39,9 @@ NAMED = {
     "minus sign": CLEAN.replace("-", "−"),
     "fractions and exponents": CLEAN.replace("1.5", "3/2").replace("-0.25", "-25E-2"),
     "row index": "," + HEADER + "".join(f"{at},{line}\n" for at, line in enumerate(BODY.split())),
+    "write.table": '"age" "dose" "outcome"\n"4" 31 1.5 "sick"\n"9" 45 -0.25 "well"\n"2" 52 0 "sick"\n',
+    "write.table without quotes": HEADER + "".join(f"{at},{line}\n" for at, line in enumerate(BODY.split(), 1)),
+    "write.table with row names": HEADER + "".join(f"r{at},{line}\n" for at, line in enumerate(BODY.split())),
     "arff": ARFF + BODY.replace("well", "'well'") + "%\n",
     "sparse arff": ARFF + '{0 31, 1 1.5}\n{0 45, 1 -0.25, 2 "well"}\n{0 52}\n',
 }
@@ -62,6 +65,34 @@ def test_forms_without_names_give_the_clean_sample(form, saved):
     sample = read(saved(UNNAMED[form]))
     assert sample.same_values(EXPECTED)
     assert sample.features is None
+
+
+def test_header_changes_nothing_in_a_table_from_r(saved):
+    assert read(saved(NAMED["write.table"]), header=True).same_values(EXPECTED)
+
+
+@pytest.mark.parametrize("separator", ",;\t ")
+@pytest.mark.parametrize(
+    "note", ['"a;b"', '"a\tb|c"', '"1,2"', '"one,\ntwo, three, four, five; six"', '"a\n\nb ""c"""']
+)
+def test_a_quoted_cell_may_hold_anything(note, separator, saved):
+    rows = [line.split(",") for line in CLEAN.split()]
+    text = "".join(separator.join([*row[:2], note if at else "note", row[2]]) + "\n" for at, row in enumerate(rows))
+    assert read(saved(text), drop="note").same_values(EXPECTED)
+
+
+def test_semicolons_in_a_column_do_not_separate(saved):
+    assert read(saved("tags," + CLEAN.replace("\n", "\na;b,", 3)), drop="tags").same_values(EXPECTED)
+
+
+def test_an_archive_s_other_arrays_are_not_ignored(tmp_path):
+    X, y, path = [[0, 5], [1, 6]], [1, 0], tmp_path / "data.npz"
+    np.savez(path, X=X, y=y, feature_names=["u", "v"])
+    assert read(path).features == ("u", "v")
+    for extra, message in (({"weights": [1, 2]}, "name it sample_weight"), ({"features": ["u"]}, "one name each")):
+        np.savez(path, X=X, y=y, **extra)
+        with pytest.raises(InputError, match=message):
+            read(path)
 
 
 def test_standard_input(monkeypatch):
@@ -111,6 +142,7 @@ def test_options_are_applied_recorded_and_reported(saved):
         ("0,1,label\n5,6,1\n7,8,0\n", {}, 2, ("0", "1")),
         ("0,1,2\n5,6,1\n7,8,2\n", {"header": True}, 2, ("0", "1")),
         ("0,1,2\n5,6,1\n7,8,2\n", {"header": False}, 3, None),
+        ("0 qid:1\n1 qid:1 1:2\n", {}, 2, None),
         ("id1,5,a\nid2,6,b\n", {"drop": [1]}, 2, None),
         ("#,x,y\n1,5,0\n2,6,1\n", {"drop": "#"}, 2, ("x",)),
         ('"dose,\nin mg",y\n5,0\n6,1\n', {}, 2, ("dose,\nin mg",)),
@@ -170,6 +202,17 @@ def test_libsvm_indices_do_not_shift(saved):
         ("1 1:2\n1 1:2 1:3\n", {}, "row 2 gives index 1 twice"),
         ("1 1:2\n1 1:2 3\n", {}, "row 2 has '3'"),
         ("1 1:2\n1:2 2:3\n", {}, "label first"),
+        ("0:2 1:5\n1:3 1:6\n", {}, "label:weight"),
+        ("1 1:2\n", {"header": True}, "leave out --header"),
+        (CLEAN, {"header": "no"}, "True or False"),
+        ("dose,outcome\n" + BODY, {"header": True}, "row 1 has 2 names"),
+        ("1\t2\t0\n3\t\t4\t1\n5\t6\t1\n", {}, "row 2 has 4 cells.*empty"),
+        ("month,y\n2020/01,0\n2020/12,1\n", {}, "like a date"),
+        ("u,y\n1,a\n2,A\n", {"positive": "a"}, "differ only in spelling"),
+        (HEADER + "unknown,unknown,well\n" + BODY, {}, "row 2, column 1"),
+        (",u,y\n0,5,0\n#1,6,1\n2,7,1\n", {}, "row 3 starts with '#1'"),
+        ('u,y,note\n1,0,a\n2,1,"b\n3,1,c\n', {"drop": "note"}, "never closed"),
+        ('u,note,y\n1,a,0\n2,"b,1\n3,c",1\n', {"drop": "note"}, "runs over several rows"),
         ("1 3:2\n", {"dimension": 2}, "uses 3 features"),
         ("1 999999999:1\n", {}, "the limit is"),
         ("1 99999:1\n" * 1000, {}, "the limit is"),

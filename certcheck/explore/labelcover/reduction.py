@@ -8,13 +8,13 @@ from typing import Any
 
 from certcheck.checker.claims import Outcome
 from certcheck.explore.labelcover.oracle import Oracle
+from certcheck.problem.columns import WEIGHT_COLUMN
 from certcheck.problem.files import PathLike, whole_file
 from certcheck.problem.labelcover.case import Case
 from certcheck.problem.labelcover.gadget import Gadget
 from certcheck.problem.numbers import Number
 from certcheck.problem.sample import Sample
 from certcheck.readers.labelcover import CaseLike, as_case
-from certcheck.readers.table import WEIGHT_COLUMN
 from certcheck.solve.display import Displayed
 
 
