@@ -102,7 +102,8 @@ class Block:
         value = self._values.get(name)
         if type(value) is not np.ndarray:
             return value if type(value) is Room else 0
-        if value.dtype != _DTYPES[self._kinds[name]] or not value.flags.c_contiguous:
+        dtype = np.uint8 if value.dtype == bool else value.dtype
+        if dtype != _DTYPES[self._kinds[name]] or not value.flags.c_contiguous:
             raise TypeError(f"{type(self).__name__}.{name} must be a contiguous array of its declared type")
         return value.size
 
