@@ -128,6 +128,7 @@ def _workers(effort: Effort, cells: int) -> Iterator[tuple[Submit, int]]:
             yield partial(processes.threads.submit, run_there), effort.workers // count
         return
     from certcheck.solve.cluster import client_of
+    from certcheck.solve.workers import submit
 
     with client_of(effort.scheduler) as client:
         if not client.nthreads():
@@ -135,8 +136,7 @@ def _workers(effort: Effort, cells: int) -> Iterator[tuple[Submit, int]]:
         futures = []
 
         def submit_there(settings: Settings, *rest: Any) -> Any:
-            # Bound beforehand, so that Dask does not search the user's settings for tasks.
-            futures.append(client.submit(partial(run_cell, settings, *rest), pure=False))
+            futures.append(submit(client, partial(run_cell, settings, *rest)))
             return futures[-1]
 
         try:

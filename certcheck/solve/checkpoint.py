@@ -26,7 +26,7 @@ from certcheck.checker.ledger import Receipt, SubproofChecker
 from certcheck.checker.records import decode_record, encode_record, field, read_record
 from certcheck.checker.subproof import Subproof
 from certcheck.problem.errors import InputError, ProofError
-from certcheck.problem.files import PathLike
+from certcheck.problem.files import PathLike, probe_folder
 from certcheck.problem.margin import MarginProblem
 from certcheck.search.standing import Incumbent
 from certcheck.solve.attempt import Attempt
@@ -77,10 +77,7 @@ class Checkpoint:
     def __enter__(self) -> "Checkpoint":
         try:
             self._folder.mkdir(parents=True, exist_ok=True)
-            # Not TemporaryFile, which on Windows keeps trying new names in a folder that denies writing.
-            probe = self._folder / f".{secrets.token_hex(8)}.probe"
-            probe.touch(exist_ok=False)
-            probe.unlink()
+            probe_folder(self._folder)
             earlier = sorted(self._folder.glob(f"{self._key[:32]}-*.log"))
             for path in earlier:
                 self._index(path)
@@ -98,11 +95,11 @@ class Checkpoint:
             with suppress(OSError), self._stream:
                 os.fsync(self._stream.fileno())
 
-    def best_proof(self) -> Attempt | None:
+    def best_proof(self, keep_proof: bool = True) -> Attempt | None:
         """The highest bound that earlier runs finished, checked again."""
         for tree in sorted(self._unclaimed.values(), key=lambda tree: -tree.proved):
             if tree.proved:
-                attempt = Attempt(self._incumbent.aim(tree.proved))
+                attempt = Attempt(self._incumbent.aim(tree.proved), keep_proof)
                 self._replay(tree, attempt)
                 if attempt.proved is not None:
                     self._proved = attempt.proved

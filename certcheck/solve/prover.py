@@ -124,7 +124,7 @@ class _Prover:
             self.checkpoint = resources.enter_context(
                 Checkpoint(effort.checkpoint, self.incumbent, self.checker, effort.workers)
             )
-            if stored := self.checkpoint.best_proof():
+            if stored := self.checkpoint.best_proof(self.effort.keep_proofs):
                 self._take_bound(stored)
         inline = cells <= _INLINE_CELLS and effort.scheduler is None
         # The tree meets good classifiers too, but would go on proving after one had settled a goal.

@@ -55,10 +55,15 @@ class Milp:
         if self._polygons:
             excess = math.cos(math.pi / 2 ** (_FOLDS + 1)) ** -(len(self.u) - 1).bit_length() - 1
             notes.append(f"The L2 ball is enclosed in a polytope, which reaches at most {excess:.1e} beyond it.")
-        with tempfile.TemporaryDirectory() as folder:
-            path = Path(folder, f"model{suffix}")
-            (self.model.writeLP if suffix == ".lp" else self.model.writeMPS)(str(path))
-            first, rest = path.read_text().split("\n", 1)
+        try:
+            with tempfile.TemporaryDirectory() as folder:
+                path = Path(folder, f"model{suffix}")
+                (self.model.writeLP if suffix == ".lp" else self.model.writeMPS)(str(path))
+                first, rest = path.read_text().split("\n", 1)
+        except OSError as error:
+            raise InputError(
+                f"cannot write a temporary model file: {error.strerror or error}; set TMPDIR to a folder with room"
+            ) from error
         return first + "\n" + header(self.scaled.problem, "u", notes, "\\" if suffix == ".lp" else "*") + rest
 
     def solve(self, solver: str, seconds: float, **options: Any) -> Proposal:

@@ -22,3 +22,9 @@ def test_weights_that_differ_by_little_are_told_apart(weights):
     exported = milp.text(".lp")
     assert milp.solve("HiGHS", 60).error == min(map(Fraction, weights))
     assert milp.text(".lp") == exported
+
+
+def test_a_temporary_folder_that_fails_is_named(monkeypatch, tmp_path):
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path / "missing"))
+    with pytest.raises(certcheck.InputError, match="set TMPDIR"):
+        Milp(MarginProblem.of(certcheck.Sample([[0], [1]], [1, -1]), "0.1")).text(".lp")
