@@ -75,6 +75,11 @@ class RobustHalfspaceClassifier(ClassifierMixin, BaseEstimator):
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> "RobustHalfspaceClassifier":
         if self.method not in ("exact", "paper"):
             raise InputError(f"method is {self.method!r:.60}; give 'exact' or 'paper'")
+        defaults = RobustHalfspaceClassifier()
+        unused = [name for name in ("nu", "delta", "online") if getattr(self, name) != getattr(defaults, name)]
+        if unused and self.method == "exact":
+            # Not an error, so that one grid search can cover both methods.
+            warnings.warn(f"method='exact' does not use {' or '.join(unused)}; give method='paper'", stacklevel=2)
         sample, classes = self._training_sample(X, y, sample_weight)
         result = self._solve(sample)
         if result.interrupted:

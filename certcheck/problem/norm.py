@@ -27,7 +27,7 @@ class Norm:
         if text in ("inf", "infinity", "∞"):
             return cls(None)
         try:
-            p = exact(text if isinstance(value, str) else value, "norm")
+            p = exact(text if isinstance(value, str | bool) else value, "norm")
         except InputError:
             p = Fraction(0)
         if p < 1 or p.numerator > MAX_NUMERATOR:

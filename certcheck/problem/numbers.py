@@ -61,6 +61,13 @@ def _written(value: Any) -> str:
     return str(value).strip() if isinstance(value, str | Decimal) else ""
 
 
+def labelled(values: Any) -> list[tuple[Any, Any]]:
+    """The labels and values of a mapping or a pandas Series, whose own items() would lengthen float32 values."""
+    if hasattr(values, "to_numpy") and values.ndim == 1:
+        return list(zip(values.keys(), values.to_numpy(), strict=True))
+    return list(values.items())
+
+
 def require_short(value: Fraction, name: str) -> Fraction:
     """Whatever passes can be written as a fraction, and read back by `exact`."""
     if abs(value.numerator) >= _TOO_LONG or value.denominator >= _TOO_LONG:

@@ -1,6 +1,7 @@
-"""scikit-learn's linear classifiers and pipelines as exact halfspaces. scikit-learn itself is never imported."""
+"""scikit-learn's linear classifiers and pipelines as halfspaces. scikit-learn itself is never imported."""
 
 from collections.abc import Iterator
+from decimal import Context
 from fractions import Fraction
 from typing import Any
 
@@ -8,11 +9,14 @@ import numpy as np
 
 from certcheck.problem.errors import InputError
 from certcheck.problem.halfspace import Halfspace
-from certcheck.problem.numbers import MAX_DIGITS, exact
-from certcheck.problem.sample import Sample
+from certcheck.problem.numbers import MAX_DIGITS, common_multiple, exact
 from certcheck.readers.model import plain_model
 
 _SCALERS = ("StandardScaler", "MinMaxScaler", "MaxAbsScaler", "RobustScaler")
+_DECIDING_METHODS = ("predict", "decision_function", "transform", "_decision_function")
+# Some of the limit on a common denominator is left for the budgets.
+_MOST_EXACT_BITS = 3 * MAX_DIGITS - 200
+_ROUNDED_DIGITS = 40
 
 
 def is_estimator(model: Any) -> bool:
@@ -28,16 +32,31 @@ def estimator_halfspace(estimator: Any) -> Halfspace:
         factors, shifts = _affine(scaler, len(weights))
         intercept = sum((w * shift for w, shift in zip(weights, shifts, strict=True)), intercept or Fraction(0))
         weights = [w * factor for w, factor in zip(weights, factors, strict=True)]
-    if intercept and intercept.numerator.bit_length() + intercept.denominator.bit_length() > 3 * MAX_DIGITS:
-        raise InputError(
-            f"with its scalers folded in, the model's intercept passes {3 * MAX_DIGITS:,} bits; "
-            "round the scalers' scale_ to a few digits, or pass the scaled data and the last step"
-        )
+    digits = None
+    if not _can_be_stored(weights, intercept or Fraction(0)):
+        digits = _ROUNDED_DIGITS
+        weights, intercept = [_rounded(weight) for weight in weights], intercept and _rounded(intercept)
     names = getattr(steps[0], "feature_names_in_", None)
-    return Halfspace(weights, intercept or None, None if names is None else list(names), model.classes, model.ties)
+    features = None if names is None else list(names)
+    return Halfspace(weights, intercept or None, features, model.classes, model.ties, digits=digits)
+
+
+def _can_be_stored(weights: list[Fraction], intercept: Fraction) -> bool:
+    """Each scale that a scaler divides by adds about 17 digits to the common denominator."""
+    if intercept.numerator.bit_length() + intercept.denominator.bit_length() > 3 * MAX_DIGITS:
+        return False
+    try:
+        return common_multiple(number.denominator for number in [*weights, intercept]).bit_length() <= _MOST_EXACT_BITS
+    except InputError:
+        return False
+
+
+def _rounded(number: Fraction) -> Fraction:
+    return Fraction(Context(prec=_ROUNDED_DIGITS).divide(number.numerator, number.denominator))
 
 
 def _steps(estimator: Any) -> Iterator[Any]:
+    _require_stock_methods(estimator)
     if hasattr(estimator, "best_estimator_"):
         yield from _steps(estimator.best_estimator_)
     elif type(estimator).__name__ == "FrozenEstimator":
@@ -58,6 +77,9 @@ def _require_fitted(step: Any) -> None:
 def _linear(estimator: Any) -> Halfspace:
     name = type(estimator).__name__
     if isinstance(own := getattr(estimator, "halfspace_", None), Halfspace):
+        numbers = [*estimator.coef_[0], *estimator.intercept_]
+        if numbers != [float(number) for number in (*own.weights, own.intercept or 0)]:
+            raise InputError(f"the {name}'s coef_ or intercept_ was changed after fit; pass the Halfspace you mean")
         return Halfspace(own.weights, own.intercept, None, list(estimator.classes_), own.ties)
     if not hasattr(estimator, "coef_"):
         _require_fitted(estimator)
@@ -69,8 +91,10 @@ def _linear(estimator: Any) -> Halfspace:
             f"the {name} has {len(estimator.classes_)} classes, and a halfspace separates two; fit it on two"
         )
     # At a score of 0, libsvm predicts the second class, and scikit-learn's other linear models the first.
-    ties = 1 if hasattr(estimator, "support_vectors_") else -1
-    intercept = getattr(estimator, "intercept_", None)
+    is_libsvm = hasattr(estimator, "support_vectors_")
+    ties, intercept = 1 if is_libsvm else -1, getattr(estimator, "intercept_", None)
+    if is_libsvm and hasattr(estimator, "_intercept_") and np.any(intercept != -estimator._intercept_):
+        raise InputError(f"the {name}'s intercept_ was changed, and its predict ignores that; pass a Halfspace")
     return plain_model(
         {"weights": estimator.coef_, "intercept": intercept, "classes": estimator.classes_, "ties": ties}
     )
@@ -89,17 +113,24 @@ def _affine(scaler: Any, width: int) -> tuple[list[Fraction], list[Fraction]]:
     _require_fitted(scaler)
 
     def values(attribute: str, default: int, used: bool = True) -> list[Fraction]:
-        given = getattr(scaler, attribute, None) if used else None
-        if given is not None and len(given) != width:
+        if not used:
+            return [Fraction(default)] * width
+        if (given := getattr(scaler, attribute, None)) is None:
+            raise InputError(f"the {name} has no {attribute}, which its options now need; fit the pipeline again")
+        if len(given) != width:
             raise InputError(f"the {name} has {len(given)} features and the next step {width}; fit the pipeline again")
-        return [exact(value, f"the {name}'s {attribute}") for value in ([default] * width if given is None else given)]
+        return [exact(value, f"the {name}'s {attribute}") for value in given]
 
-    scales = values("scale_", 1)
+    # transform follows the options as they are now, which set_params may have changed since fit.
+    scales = values("scale_", 1, getattr(scaler, "with_std", True) and getattr(scaler, "with_scaling", True))
     if name == "MinMaxScaler":
         return scales, values("min_", 0)
     if not all(scales):
         raise InputError(f"the {name} divides by a scale_ of 0; fit it again")
-    centres = values("mean_", 0, scaler.with_mean) if name == "StandardScaler" else values("center_", 0)
+    if name == "StandardScaler":
+        centres = values("mean_", 0, scaler.with_mean)
+    else:
+        centres = values("center_", 0, name == "RobustScaler" and scaler.with_centering)
     return [1 / scale for scale in scales], [-centre / scale for centre, scale in zip(centres, scales, strict=True)]
 
 
@@ -107,19 +138,12 @@ def _is_stock(definition: Any) -> bool:
     return str(getattr(definition, "__module__", "")).startswith(("sklearn.", "certcheck."))
 
 
-def require_same_predictions(estimator: Any, model: Halfspace, points: Sample) -> None:
-    """Somebody's own `predict` may do more than its coef_ says. `points` has the features in the model's order."""
-    steps = [estimator, *_steps(estimator)]
-    methods = [getattr(step, name, None) for step in (steps[0], steps[-1]) for name in ("predict", "decision_function")]
-    if not hasattr(estimator, "predict") or all(method is None or _is_stock(method) for method in methods):
-        return
-    rows = np.array([[cell / points.denominator for cell in row] for row in points.numerators.tolist()])
-    terms = np.column_stack([rows * np.array(model.weights, float), np.full(len(rows), float(model.intercept or 0))])
-    scores = terms.sum(axis=1)
-    predicted = np.asarray(estimator.predict(rows)).ravel() == np.asarray(steps[-1].classes_)[1]
-    differs = (predicted != (scores > 0)) & (np.abs(scores) > 1e-5 * np.abs(terms).sum(axis=1))
-    if differs.any():
-        raise InputError(
-            f"the {type(estimator).__name__}'s predict disagrees with its coef_ and intercept_ in row "
-            f"{differs.argmax() + 1}, so it is not that halfspace; pass the Halfspace that you mean"
-        )
+def _require_stock_methods(step: Any) -> None:
+    """Somebody's own `predict` may do more than coef_ says, and agreement on a sample would not show otherwise."""
+    for method in _DECIDING_METHODS:
+        owner = next((owner for owner in type(step).__mro__ if method in vars(owner)), None)
+        if method in getattr(step, "__dict__", ()) or (owner is not None and not _is_stock(owner)):
+            raise InputError(
+                f"the {type(step).__name__} has its own {method}, so its coef_ may not say what it predicts; "
+                "pass the certcheck.Halfspace(weights, intercept, classes=...) that you mean"
+            )

@@ -1,4 +1,4 @@
-"""Model files, and models given as plain Python values. See docs/data.md."""
+"""Model files, and models given as plain Python values. See docs/models.md."""
 
 import difflib
 import json
@@ -8,10 +8,11 @@ from typing import Any
 
 import numpy as np
 
+from certcheck.checker.kinds import MODULES
 from certcheck.problem.errors import InputError
 from certcheck.problem.files import PathLike
 from certcheck.problem.halfspace import Halfspace
-from certcheck.problem.numbers import exact
+from certcheck.problem.numbers import MAX_DIGITS, exact
 from certcheck.readers.arrays import is_numpy, load_arrays
 from certcheck.readers.content import file_name, read_bytes, text_lines
 from certcheck.readers.table import listed
@@ -22,10 +23,12 @@ _SPELLINGS = {
     "features": ("features", "feature_names", "feature_names_in"),
     "classes": ("classes",),
     "ties": ("ties",),
+    "digits": ("digits",),
+    "metadata": ("metadata",),
 }
 _FIELDS = {spelling: name for name, spellings in _SPELLINGS.items() for spelling in spellings}
-# To ignore one of these would be to judge another classifier than the one that the file describes.
-_UNSUPPORTED = ("threshold", "offset", "rho", "mean", "scale", "scaler", "std")
+# The output of `labelcover decide --json` holds a model, but is no claim and so has no kind.
+_DECISION_KEYS = {"answer", "truth", "correct"}
 _FORM = 'write {"weights": [0.5, -1], "intercept": 2}'
 
 
@@ -45,8 +48,7 @@ def _document(content: bytes) -> Any:
         )
     text = "".join("\n" if line.startswith("```") else line for line in text_lines(content))
     if re.match(r"\s*[-+.\d]", text):
-        # Commas separate only on one line: in a column of numbers they would be decimal marks.
-        return text.split(",") if "," in text and "\n" not in text.strip() else text.split()
+        return _numbers(text)
     try:
         return json.loads(text, parse_float=str, parse_int=str, parse_constant=str, object_pairs_hook=unique_keys)
     except json.JSONDecodeError as error:
@@ -55,6 +57,16 @@ def _document(content: bytes) -> Any:
         raise InputError(f"this is not JSON ({error.msg}: {place}); {_FORM}") from None
     except RecursionError:
         raise InputError(f"the JSON is nested too deeply; {_FORM}") from None
+
+
+def _numbers(text: str) -> list[str]:
+    lines = [line for line in text.splitlines() if line.strip()]
+    if len(lines) == 1:
+        # Commas separate only on one line: in a column of numbers they would be decimal marks.
+        return text.split(",") if "," in text else text.split()
+    if len(text.split()) > len(lines):
+        raise InputError(f"this is a table of {len(lines)} rows; write the weights as one row or one column")
+    return text.split()
 
 
 def unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -78,10 +90,8 @@ def _halfspace(model: Any) -> Halfspace:
         model = model[0]
     fields = _fields(model) if isinstance(model, Mapping) else {"weights": model}
     weights = fields["weights"]
-    if hasattr(weights, "items"):
-        names, weights = [name for name, _ in weights.items()], [value for _, value in weights.items()]
-        if all(isinstance(name, str) for name in names):
-            fields["features"] = names
+    if not hasattr(weights, "items"):
+        weights = _vector(weights, "weights", lone=True)
     intercept = _vector(fields["intercept"], "intercept", lone=True) if "intercept" in fields else [None]
     if len(intercept) != 1:
         raise InputError(f"the model has {len(intercept)} intercepts; give one, for two classes")
@@ -89,34 +99,52 @@ def _halfspace(model: Any) -> Halfspace:
     ties = exact(fields.get("ties", 1), "the model's ties")
     if ties not in (1, -1):
         raise InputError(f"the model's ties is {ties}; give 1 or -1, the label that a score of 0 gets")
-    return Halfspace(_vector(weights, "weights", lone=True), intercept[0], features, classes, int(ties))
+    digits = exact(fields["digits"], "the model's digits") if "digits" in fields else None
+    if digits is not None and digits not in range(1, MAX_DIGITS):
+        raise InputError(f"the model's digits is {digits}; give the number of digits that were kept, or remove it")
+    return Halfspace(weights, intercept[0], features, classes, int(ties), digits=int(digits) if digits else None)
 
 
 def _fields(document: Mapping[Any, Any]) -> dict[str, Any]:
     spelled = {key: str(key).strip().strip("_").casefold() for key in document}
     if not any(_FIELDS.get(spelling) == "weights" for spelling in spelled.values()):
-        # The output of --json holds a model.
-        for name in ("model", "witness"):
-            if isinstance(document.get(name), Mapping):
-                return _fields(document[name])
-        raise InputError(f"the model has no weights among its keys ({listed(list(document))}); {_FORM}")
+        return _fields(_inner_model(document))
+    if unknown := [key for key, spelling in spelled.items() if spelling not in _FIELDS]:
+        raise InputError(_unknown_keys(unknown))
     fields: dict[str, Any] = {}
     for key, spelling in spelled.items():
-        if spelling in _FIELDS:
-            if _FIELDS[spelling] in fields:
-                raise InputError(f"the model gives its {_FIELDS[spelling]} twice, again as {key!r}; keep one")
-            fields[_FIELDS[spelling]] = document[key]
-        elif spelling in _UNSUPPORTED:
-            raise InputError(f"the model has the key {key!r}; fold it into the weights and the intercept")
-        elif (close := difflib.get_close_matches(spelling, _SPELLINGS, 1, 0.8)) and abs(
-            len(close[0]) - len(spelling)
-        ) < 2:
-            raise InputError(f"the model has the key {key!r:.60}; write {close[0]!r}, or remove it")
+        if _FIELDS[spelling] in fields:
+            raise InputError(f"the model gives its {_FIELDS[spelling]} twice, again as {key!r}; keep one")
+        fields[_FIELDS[spelling]] = document[key]
     return {name: value for name, value in fields.items() if value is not None or name == "weights"}
+
+
+def _inner_model(document: Mapping[Any, Any]) -> Mapping[Any, Any]:
+    """The model in certcheck's own --json output, or in an object that holds nothing else."""
+    name = next((name for name in ("model", "witness") if isinstance(document.get(name), Mapping)), None)
+    if name is None:
+        raise InputError(f"the model has no weights among its keys ({listed(list(document))}); {_FORM}")
+    is_output = str(document.get("kind")) in MODULES or document.keys() >= _DECISION_KEYS
+    if not is_output and (unknown := [key for key in document if key not in (name, "metadata")]):
+        raise InputError(f'the model has {listed(unknown, 12)} beside {name!r}; move that into it, or under "metadata"')
+    inner: Mapping[Any, Any] = document[name]
+    return inner
+
+
+def _unknown_keys(keys: list[Any]) -> str:
+    """To ignore a key might be to judge another classifier than the one that the file describes."""
+    close = difflib.get_close_matches(str(keys[0]).casefold(), _SPELLINGS, 1, 0.7)
+    return (
+        f"the model has the unknown {'key' if len(keys) == 1 else 'keys'} {listed(keys, 12)}; "
+        + (f"write {close[0]!r} if you mean that, or " if close else "")
+        + 'fold it into the weights and the intercept if it changes the predictions, and else move it under "metadata"'
+    )
 
 
 def _vector(values: Any, name: str, *, lone: bool = False) -> list[Any]:
     """A flat list from a list, an array, a single row or column, or if `lone` a single value."""
+    if np.ma.is_masked(values):
+        raise InputError(f"some of the model's {name} are masked; fill them in")
     if hasattr(values, "toarray"):
         values = values.toarray()
     if hasattr(values, "__array__"):

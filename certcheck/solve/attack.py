@@ -66,11 +66,12 @@ class AttackResult(Displayed):
         weights, denominator = self.problem.budgeted_weights(self.model)
         dual, longer = self.problem.norm.dual, [weight << _EXTRA_BITS for weight in weights]
         ceiling = dual.ceiling(longer)
-        return Fraction(ceiling, denominator << _EXTRA_BITS), dual.compare(longer, ceiling) == 0
+        is_exact = self.model.digits is None and dual.compare(longer, ceiling) == 0
+        return Fraction(ceiling, denominator << _EXTRA_BITS), is_exact
 
     @property
     def radii_exact(self) -> bool:
-        """If not, the radii are irrational, and are rounded down to 15 digits."""
+        """If not, the radii are irrational or the model is rounded, and they are rounded down to 15 digits."""
         return self._length[1]
 
     @cached_property

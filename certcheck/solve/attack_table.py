@@ -9,28 +9,25 @@ from typing import TYPE_CHECKING
 from certcheck.problem.files import PathLike, whole_file
 from certcheck.problem.labels import label_key
 from certcheck.problem.numbers import plain
+from certcheck.readers.table import WEIGHT_COLUMN
 
 if TYPE_CHECKING:
     from certcheck.solve.attack import AttackResult
 
 
 def save_attack(result: "AttackResult", path: PathLike) -> None:
-    """A row for each point: whether it is robust, its radius, its adversarial example or itself, and its label."""
+    """A row for each point: whether it is robust, its radius, its adversarial example or itself, any weight, its label."""
     examples, text = result.examples, io.StringIO()
     writer, labels = csv.writer(text), [_inert(name) for name in examples.classes]
-    writer.writerow(["row", "robust", "radius", *map(_inert, examples.feature_names), "label"])
+    weights = examples.weights
+    weighted = any(weight != 1 for weight in weights)
+    names = ["row", "robust", "radius", *map(_inert, examples.feature_names)]
+    writer.writerow([*names, *[WEIGHT_COLUMN] * weighted, "label"])
     cell = cache(lambda numerator: plain(Fraction(numerator, examples.denominator)))
     for row, (robust, radius) in enumerate(zip(result.robust.tolist(), result.radii, strict=True)):
         size = "inf" if isinstance(radius, float) else plain(radius)
-        writer.writerow(
-            [
-                row + 1,
-                int(robust),
-                size,
-                *map(cell, examples.numerators[row].tolist()),
-                labels[int(examples.labels[row]) > 0],
-            ]
-        )
+        cells = [row + 1, int(robust), size, *map(cell, examples.numerators[row].tolist())]
+        writer.writerow([*cells, *[plain(weights[row])] * weighted, labels[int(examples.labels[row]) > 0]])
     with whole_file(path) as stream:
         stream.write(text.getvalue().encode())
 

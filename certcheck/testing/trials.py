@@ -9,6 +9,7 @@ import numpy as np
 from certcheck.checker.verdict import Promise
 from certcheck.explore.samples import outliers, planted, ties
 from certcheck.learners.fitting import Fit, call_learner, require_fit
+from certcheck.problem.budget import budget_entries
 from certcheck.problem.counts import require_whole
 from certcheck.problem.errors import InputError, UndecidedError
 from certcheck.problem.margin import MarginProblem
@@ -93,9 +94,10 @@ def find_counterexample(
     require_whole(trials, "trials", 1)
     if generator is not None and (not callable(generator) or points is not None or dimension is not None):
         raise InputError("give either points and dimension, or a function generator(rng) that returns X, y")
-    if dimension is None and isinstance(budget, list | tuple | np.ndarray):
+    entries = budget_entries(budget)
+    if dimension is None and isinstance(budget, list | tuple | np.ndarray) and not entries:
         dimension = len(budget)
-    elif dimension is None and generator is None and budget is not None and budget != "range":
+    elif dimension is None and generator is None and budget is not None and set(entries) != {"range"}:
         raise InputError("a budget that names features needs samples of one width; give dimension=")
     seconds = _TRIAL_SHARE * effort.seconds_left
     load_untimed(effort, kernels)

@@ -26,7 +26,7 @@ def test_scores_do_not_wrap_around():
     assert Halfspace([4, 4]).predict(Sample([[2**60, 2**60], [-1, 0], [0, 0]], [1, 1, 1])).tolist() == [1, -1, 1]
 
 
-@pytest.mark.parametrize("weights", ["12", {"1": 5}, {1, 2}, 3, None, [[1, 2]], [float("nan")]], ids=str)
+@pytest.mark.parametrize("weights", ["12", {"1": "five"}, {1, 2}, 3, None, [[1, 2]], [float("nan")]], ids=str)
 def test_weights_must_be_a_list_of_numbers(weights):
     with pytest.raises(InputError, match="model"):
         Halfspace(weights)

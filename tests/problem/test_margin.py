@@ -2,6 +2,7 @@ import random
 from fractions import Fraction
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from certcheck.problem.errors import InputError
@@ -58,6 +59,29 @@ def budget(given):
 )
 def test_ways_to_give_a_budget(given):
     assert budget(given) == (3, 0)
+
+
+@pytest.mark.parametrize(
+    "given",
+    ["range,year=0.1", ["year=0.1", "range"], pd.Series({"year": 0.1, "age": 3}, dtype="f4")],
+    ids=["text", "list", "series"],
+)
+def test_a_named_budget_overrides_range(given):
+    assert budget(given) == (3, Fraction(1, 10))
+
+
+@pytest.mark.parametrize("given", [{1: 0}, pd.Series([2, 3]).iloc[::-1]], ids=["mapping", "series"])
+def test_an_integer_could_count_from_0_or_1_and_names_no_feature(given):
+    with pytest.raises(InputError, match="not the name of one feature"):
+        MarginProblem.of(Sample([[1, 5]], [1]), 1, budget=given)
+
+
+def test_the_intercepts_column_has_no_budget():
+    sample = Sample([[1, 5], [1, 7]], [1, -1], features=["const", "age"])
+    assert MarginProblem.of(sample, 1).budget == (0, 1)
+    assert MarginProblem.of(sample, 1, budget="age=2").budget == (0, 2)
+    with pytest.raises(InputError, match="rename the column"):
+        MarginProblem.of(sample, 1, budget=[1, 1])
 
 
 @pytest.mark.parametrize(

@@ -63,3 +63,9 @@ def test_plain_prefers_decimals(text):
 
 def test_plain_prints_products_of_long_numbers():
     assert plain(Fraction(10**6000, 3)) == "1" + "0" * 6000 + "/3"
+
+
+def test_print_options_change_no_number():
+    with np.printoptions(legacy="1.13", precision=2):
+        assert exact(np.float32(1234567.5), "x") == Fraction("1234567.5")
+        assert exact(np.float64(0.1234567890123456), "x") == Fraction("0.1234567890123456")

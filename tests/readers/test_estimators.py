@@ -11,6 +11,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MaxAbsScaler, MinMaxScaler, RobustScaler, StandardScaler
 from sklearn.svm import SVC, LinearSVC
 
+import certcheck
 from certcheck import InputError
 from certcheck.problem.margin import MarginProblem
 from certcheck.readers.arguments import as_halfspace, as_model_and_sample
@@ -67,6 +68,11 @@ class Cautious(LogisticRegression):
         return self.classes_[(self.decision_function(X) > 2).astype(int)]
 
 
+def with_attribute(estimator, **attributes):
+    vars(estimator).update(attributes)
+    return estimator
+
+
 def with_nan(estimator):
     estimator.coef_[0, 1] = np.nan
     return estimator
@@ -85,9 +91,81 @@ def with_nan(estimator):
         (lambda: make_pipeline(MinMaxScaler(clip=True), LinearSVC()).fit(POINTS, LABELS), "clips"),
         (lambda: with_nan(LinearSVC().fit(POINTS, LABELS)), "weight 2 of the model is 'nan'"),
         (lambda: LinearSVC().fit(POINTS, LABELS == "no"), "make them agree"),
-        (lambda: Cautious().fit(POINTS.to_numpy(), LABELS), "predict disagrees"),
+        (lambda: Cautious().fit(POINTS.to_numpy(), LABELS), "its own predict"),
+        (lambda: GridSearchCV(make_pipeline(Cautious()), {}, cv=2).fit(POINTS, LABELS), "its own predict"),
+        (lambda: with_attribute(LinearSVC().fit(POINTS, LABELS), predict=len), "its own predict"),
+        (lambda: with_attribute(SVC(kernel="linear").fit(POINTS, LABELS), intercept_=[9.0]), "was changed"),
     ],
 )
 def test_what_is_not_a_fitted_binary_linear_classifier_is_refused(make, message):
     with pytest.raises(InputError, match=message):
         as_model_and_sample(make(), POINTS, LABELS)
+
+
+def test_a_subclass_is_read_only_if_it_predicts_as_its_base():
+    class Renamed(LogisticRegression):
+        pass
+
+    assert as_halfspace(Renamed().fit(POINTS, LABELS)) == as_halfspace(LogisticRegression().fit(POINTS, LABELS))
+    with pytest.raises(InputError, match="its own predict"):
+        as_halfspace(Cautious().fit(POINTS, LABELS))
+
+
+def test_an_array_is_matched_by_position():
+    X, y = pd.DataFrame({"x2": [-1, 1, -2, 2], "x1": [1, -1, 2, -2]}), [-1, 1, -1, 1]
+    assert certcheck.attack(LogisticRegression().fit(X, y), X.to_numpy(), y, gamma=0.1).error == 0
+
+
+@pytest.mark.parametrize(
+    ("scaler", "option"),
+    [
+        (StandardScaler, "with_std"),
+        (StandardScaler, "with_mean"),
+        (RobustScaler, "with_scaling"),
+        (RobustScaler, "with_centering"),
+    ],
+)
+def test_a_scaler_is_read_as_it_now_transforms(scaler, option):
+    pipeline = make_pipeline(scaler(), LogisticRegression()).fit(POINTS, LABELS)
+    pipeline[0].set_params(**{option: False})
+    model = as_halfspace(pipeline)
+    scores = POINTS.to_numpy() @ np.array(model.weights, float) + float(model.intercept)
+    assert scores == pytest.approx(pipeline.decision_function(POINTS))
+
+
+@pytest.fixture(scope="module")
+def wide():
+    draw = np.random.default_rng(0)
+    X, y = draw.normal(size=(30, 784)).round(3), draw.choice([-1, 1], 30)
+    return make_pipeline(StandardScaler(), LogisticRegression()).fit(X, y), X, y
+
+
+def test_a_wide_pipeline_has_the_outcomes_of_the_unrounded_model(wide, tmp_path):
+    pipeline, X, y = wide
+    radii = y * pipeline.decision_function(X) / np.abs(pipeline[1].coef_ / pipeline[0].scale_).sum()
+    gamma = float(np.median(radii))
+    attacked = certcheck.attack(pipeline, X, y, gamma=gamma)
+    assert attacked.robust.tolist() == (radii > gamma).tolist()
+    assert not attacked.radii_exact
+    assert "rounded to 40 digits" in attacked.problem.sample.notes[-1]
+    as_halfspace(pipeline).save(tmp_path / "model.json")
+    assert certcheck.read_model(tmp_path / "model.json").digits == 40
+    terms = {"intercept": True, "time_limit": 0}
+    certified = certcheck.certify(tmp_path / "model.json", X, y, gamma=gamma, epsilon=1, **terms)
+    curve = certcheck.curve(X, y, model=pipeline, gamma=[0, gamma], **terms)
+    assert (certified.error, curve.errors) == (15, [0, 15])
+    for result in (attacked, certified, curve):
+        assert certcheck.verify(result.certificate, model=pipeline).valid
+
+
+def test_rounding_never_decides_a_tie(wide):
+    pipeline, X, y = wide
+    model = as_halfspace(pipeline)
+    score = sum(w * Fraction(str(x)) for w, x in zip(model.weights, X[0], strict=True)) + model.intercept
+    radius = abs(score) / sum(map(abs, model.weights))
+    with pytest.raises(InputError, match="row 1 is so near the margin"):
+        certcheck.certify(pipeline, X, y, gamma=radius * (1 + Fraction(1, 10**45)), intercept=True)
+    # At the scaler's mean the unrounded score is exactly 0.
+    centred = make_pipeline(StandardScaler(), LogisticRegression(fit_intercept=False)).fit(X, y)
+    with pytest.raises(InputError, match="row 1 is so near the margin"):
+        certcheck.attack(centred, [centred[0].mean_], [1], gamma=1)
