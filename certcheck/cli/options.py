@@ -42,6 +42,9 @@ class DataOptions:
     positive: Annotated[str | None, _option("Data", "VALUE", "The label that is +1; by default the greater.")] = None
     classes: Annotated[str | None, _option("Data", "A,B", "Keep only the rows with these two labels.")] = None
     drop: Annotated[list[str] | None, _option("Data", "COLUMN", "Leave out a column; may be repeated.")] = None
+    keep: Annotated[
+        list[str] | None, _option("Data", "COLUMN", "Use a column that looks like IDs as a feature; may be repeated.")
+    ] = None
     weight: Annotated[str | None, _option("Data", "COLUMN", "The column of the rows' weights.")] = None
     drop_missing: Annotated[bool, _flag("Data", "--drop-missing", "Leave out rows with a missing value.")] = False
     header: Annotated[

@@ -1,5 +1,6 @@
 """Model files, and models given as plain Python values. See docs/models.md."""
 
+import csv
 import difflib
 import json
 import re
@@ -47,7 +48,9 @@ def _document(content: bytes) -> Any:
             "this is a pickle, which could run code; in Python, use certcheck.as_halfspace(model).save(FILE)"
         )
     text = "".join("\n" if line.startswith("```") else line for line in text_lines(content))
-    if re.match(r"\s*[-+.\d]", text):
+    if not text.strip():
+        raise InputError(f"the file is empty; {_FORM}")
+    if re.match(r'[\s,;"]*[-+−.\d]', text):
         return _numbers(text)
     try:
         return json.loads(text, parse_float=str, parse_int=str, parse_constant=str, object_pairs_hook=unique_keys)
@@ -60,13 +63,18 @@ def _document(content: bytes) -> Any:
 
 
 def _numbers(text: str) -> list[str]:
-    lines = [line for line in text.splitlines() if line.strip()]
-    if len(lines) == 1:
-        # Commas separate only on one line: in a column of numbers they would be decimal marks.
-        return text.split(",") if "," in text else text.split()
-    if len(text.split()) > len(lines):
-        raise InputError(f"this is a table of {len(lines)} rows; write the weights as one row or one column")
-    return text.split()
+    """One row or one column of numbers."""
+    lines = [line for given in text.replace("−", "-").splitlines() if (line := given.rstrip(",; \t"))]
+    # Commas separate only in a single row: in a column, or between semicolons, they would be decimal marks.
+    separator = ";" if ";" in lines[0] else "," if len(lines) == 1 and "," in lines[0] else " "
+    try:
+        spaced = [line.strip().expandtabs(1) for line in lines]
+        rows = list(csv.reader(spaced, delimiter=separator, skipinitialspace=True))
+    except csv.Error as error:
+        raise InputError(f"this is not a row of numbers ({error}); {_FORM}") from None
+    if len(rows) > 1 and any(len(row) > 1 for row in rows):
+        raise InputError(f"this is a table of {len(rows)} rows; write the weights as one row or one column")
+    return [cell for row in rows for cell in row]
 
 
 def unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -6,17 +6,17 @@ from fractions import Fraction
 from functools import cache
 from typing import TYPE_CHECKING
 
+from certcheck.problem.columns import WEIGHT_COLUMN
 from certcheck.problem.files import PathLike, whole_file
 from certcheck.problem.labels import label_key
 from certcheck.problem.numbers import plain
-from certcheck.readers.table import WEIGHT_COLUMN
 
 if TYPE_CHECKING:
     from certcheck.solve.attack import AttackResult
 
 
 def save_attack(result: "AttackResult", path: PathLike) -> None:
-    """A row for each point: whether it is robust, its radius, its adversarial example or itself, any weight, its label."""
+    """A row for each point: whether it is robust, its radius, its adversarial example or itself, weight and label."""
     examples, text = result.examples, io.StringIO()
     writer, labels = csv.writer(text), [_inert(name) for name in examples.classes]
     weights = examples.weights

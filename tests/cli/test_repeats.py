@@ -13,7 +13,7 @@ IRIS = ("cases/iris.csv", "--intercept")
         (("opt", *IRIS, "--gamma", "0.1", "--gamma=5"), "--gamma"),
         (("opt", *IRIS, "--gamma", "0.1", "--intercept"), "--intercept"),
         (("opt", *IRIS, "--gamma", "0.1", "--header", "--no-header"), "--header/--no-header"),
-        (("verify", "absent.cert", "--gamma", "1", "--gamma", "1"), "--gamma"),
+        (("verify", "absent.cert", "--delta", "1", "--delta", "1"), "--delta"),
         (("csp", "generate", "MAJ_3", "--seed", "1", "--seed", "2"), "--seed"),
     ],
 )
@@ -32,3 +32,9 @@ def test_budgets_add_up(budgets, expected, tmp_path):
     options = [part for budget in budgets for part in ("--budget", budget)]
     ran = run("attack", tmp_path / "data.csv", "--model", tmp_path / "model.json", "--gamma", 1, *options, "--json")
     assert json.loads(ran.out)["budget"] == expected
+
+
+def test_keep_adds_up(tmp_path):
+    (tmp_path / "data.csv").write_text("id,index,a,label\n1,1,1,0\n2,2,6,1\n")
+    ran = run("opt", tmp_path / "data.csv", "--gamma", 0, "--keep", "id", "--keep", "index", "--json")
+    assert json.loads(ran.out)["data"]["features"] == ["id", "index", "a"]

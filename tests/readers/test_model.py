@@ -24,7 +24,9 @@ def test_spellings_of_one_model(content, saved):
     assert read_model(saved(content)) == Halfspace(WEIGHTS, Fraction(1, 3))
 
 
-@pytest.mark.parametrize("content", ["[0.1, -2]", "0.1 -2", "0.1, -2\n", "1.0e-01\n-2.0e+00\n"])
+@pytest.mark.parametrize(
+    "content", ["[0.1, -2]", "0.1 -2", "0.1, -2\n", "0.1;−2;\n;;\n", '"0.1","-2"', "0.1\t  -2", "1.0e-01\n-2.0e+00\n"]
+)
 def test_weights_alone(content, saved):
     assert read_model(saved(content)) == Halfspace(WEIGHTS)
 
@@ -40,7 +42,7 @@ def test_a_saved_model_reads_back(tmp_path):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ("", "not JSON"),
+        ("", "file is empty"),
         ('{"weights": [1, 2],}', "line 1, column"),
         ('{"weights": [1, NaN]}', "weight 2 of the model is 'NaN'"),
         ('{"weights": []}', "empty"),
