@@ -17,7 +17,9 @@ def column_keys(X: Any) -> list[Any] | None:
     """What a frame calls its columns. None for anything else."""
     if hasattr(X, "column_names"):
         return list(X.column_names)
-    return list(X.columns) if hasattr(X, "columns") else None
+    if isinstance(X, np.ndarray):
+        return list(X.dtype.names) if X.dtype.names and X.ndim == 1 and not np.ma.isMaskedArray(X) else None
+    return list(X.columns) if hasattr(X, "__len__") and hasattr(X, "columns") else None
 
 
 def frame_column(frame: Any, at: int) -> NDArray[Any]:
@@ -25,7 +27,7 @@ def frame_column(frame: Any, at: int) -> NDArray[Any]:
         return np.array([row.iloc[at] for row in frame])
     if hasattr(frame, "iloc"):
         return np.asarray(frame.iloc[:, at])
-    return np.asarray(frame.column(at) if hasattr(frame, "column_names") else frame[frame.columns[at]])
+    return np.asarray(frame.column(at) if hasattr(frame, "column_names") else frame[(column_keys(frame) or [])[at]])
 
 
 def feature_names(X: Any, given: Sequence[str] | None, keep: Sequence[str]) -> list[str] | None:

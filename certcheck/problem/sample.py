@@ -113,10 +113,10 @@ class Sample:
 
     def as_read(self, notes: Sequence[str] = ()) -> "Sample":
         """The last step for a user's data: find the intercept's column, and note what the values may stand for."""
+        names = self.features or ()
+        named = [name for name in names if is_intercept_name(name) and names.count(name) == 1]
         fixed = tuple(
-            name
-            for at, name in enumerate(self.features or ())
-            if is_intercept_name(name) and all(cell == self.denominator for cell in self.numerators[:, at].tolist())
+            name for name in named if set(self.numerators[:, names.index(name)].tolist()) == {self.denominator}
         )
         notes = [*notes, *(f"The column of ones {name!r} is the intercept, and is not perturbed." for name in fixed)]
         sample = copy.copy(self)
@@ -215,13 +215,13 @@ def _has_one_numpy_type(frame: Any) -> bool:
 
 def _exact_frame(frame: Any, keys: list[Any]) -> tuple[Integers, int]:
     """Column by column, because a common type would round large integers and lengthen float32 values."""
-    require_size(frame.shape)
+    require_size((len(frame), len(keys)))
 
     def column(index: int) -> tuple[Integers, int]:
         cells = frame_column(frame, index)
         return exact_cells(cells, lambda row: f"the value in row {row + 1}, column {keys[index]!r}")
 
-    return join_columns([column(index) for index in range(frame.shape[1])])
+    return join_columns([column(index) for index in range(len(keys))])
 
 
 def _array(values: Any) -> NDArray[Any]:

@@ -110,7 +110,7 @@ def _sample(table: Table, source: dict[str, Any]) -> Sample:
     rows_read = len(table.rows)
     features, label, weight = roles(table, source)
     used = [*features, label, *([] if weight is None else [weight])]
-    if table.decimal_commas:
+    if table.comma_beside:
         read_decimal_commas(table, used)
     for column in used:
         spell_as_declared(table, column)

@@ -42,8 +42,8 @@ def read_delimited(content: bytes, header: bool | None) -> Table:
         columns.pop()
     description = f"{SEPARATORS[separator]}-separated text {'with' if names else 'without'} a header"
     table = Table(columns, numbers, description, names and names[: len(columns)], notes)
-    if b"," in content and (separator != "," or b'"' in content):
-        table.decimal_commas = "certain" if separator == ";" else "possible"
+    if separator == ";" or (b"," in content and (separator != "," or b'"' in content)):
+        table.comma_beside = separator
     _require_no_commented_rows(table)
     return table
 

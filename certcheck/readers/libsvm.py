@@ -11,7 +11,8 @@ from certcheck.problem.matrix import TEXT
 from certcheck.readers.content import text_lines
 from certcheck.readers.table import Table, require_room
 
-_START = re.compile(r"\s*[^\s;]+\s+(?:qid:\S+|\d+:[^\s:]+)(?:\s+\d+:|\s*#|\s*$)")
+# Commas rule out a table's row with a time in it, such as 2020-01-01 12:30,5,1.
+_START = re.compile(r"\s*(?:[^\s,;|]+|[\d,]+)\s+(?:qid:\S+|\d+:[^\s:,;|]+)(?:\s+\d+:|\s*#|\s*$)")
 _PAIR = re.compile(r"[0-9]{1,9}:[^\s:]+")
 _PAIRS = re.compile(rf"(?:{_PAIR.pattern}(?:\s+|$))*+")
 # What scikit-learn writes above a file, when it is given a comment.
@@ -21,7 +22,7 @@ _LINES_AT_ONCE = 4096
 
 def is_libsvm(lines: list[str]) -> bool:
     """Whether the first line that has more than a label is a label and pairs."""
-    first = next((line for line in lines if len(line.partition("#")[0].split()) > 1), "")
+    first = next((line for line in lines if re.search(r"\S\s+\S|[,;|]", line.partition("#")[0])), "")
     return bool(_START.match(first))
 
 

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 import numpy as np
+from numpy.typing import NDArray
 
 from certcheck.problem.errors import InputError
 from certcheck.readers.heading import NUMBER
@@ -14,6 +15,8 @@ from certcheck.readers.table import Row, Table
 SEPARATORS = {";": "semicolon", "\t": "tab", ",": "comma", "|": "bar", " ": "blank"}
 COMMENTS = ("#", "%", "```")
 _QUOTED_CELL = re.compile(r'(?<![^\s,;|])"(?:[^"]|"")*+"')
+_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
+_HUNDREDS = re.compile(r"[-+]?[1-9]\d\d")
 
 
 def find_separator(lines: list[str]) -> str:
@@ -66,26 +69,31 @@ def _has_swallowed_rows(row: list[str], separator: str) -> bool:
 
 
 def read_decimal_commas(table: Table, columns: list[int]) -> None:
-    """Turn 12,5 into 12.5, unless the commas could be grouping thousands."""
-    comma, point, certain = None, None, table.decimal_commas == "certain"
-    for at in columns:
-        cells = table.columns[at]
-        marks = np.strings.strip(cells, "0123456789+-eE")
-        if (points := np.flatnonzero(marks == ".")).size:
-            point = point or f"{cells[points[0]]!r} in {table.place(points[0], at)}"
-        if (commas := np.flatnonzero(marks == ",")).size:
-            comma = comma or f"{cells[commas[0]]!r} in {table.place(commas[0], at)}"
-            numbers = cells[commas]
-            certain = certain or not all(map(_groups_thousands, numbers.tolist()))
-            cells[commas] = np.strings.replace(numbers, ",", ".")
-    if comma and point:
-        raise InputError(f"{comma} has a comma and {point} a point; use one decimal mark, and none for thousands")
-    if comma and not certain:
-        raise InputError(f"the comma of {comma} may mark decimals or thousands; write a point or leave it out")
-    if comma:
-        table.notes.append(f"Commas in numbers are decimal marks, as in {comma}.")
+    """Turn 12,5 into 12.5. Refuse a comma or a point that could be grouping thousands."""
+    marks = {at: np.strings.strip(table.columns[at], "0123456789+-eE") for at in columns}
+    commas, points = ({at: found for at in columns if (found := marks[at] == mark).any()} for mark in ",.")
 
+    def first(marked: dict[int, NDArray[np.bool_]]) -> str:
+        at, found = next(iter(marked.items()))
+        return f"{table.columns[at][found.argmax()]!r} in {table.place(int(found.argmax()), at)}"
 
-def _groups_thousands(number: str) -> bool:
-    whole, _, rest = number.lstrip("+-").partition(",")
-    return 1 <= len(whole) <= 3 and whole[0] != "0" and len(rest) == 3
+    if commas and points:
+        raise InputError(
+            f"{first(commas)} has a comma and {first(points)} a point; use one decimal mark, and none for thousands"
+        )
+    marked = commas or points
+    if marked and all(_THOUSANDS.fullmatch(cell) for at in marked for cell in table.columns[at][marked[at]]):
+        if table.comma_beside == ";":
+            # Here either mark usually stands for decimals, but hardly in a column like 950, 1.200, 870.
+            doubtful = {at: found for at, found in marked.items() if any(map(_HUNDREDS.fullmatch, table.columns[at]))}
+        else:
+            doubtful = commas
+        if doubtful:
+            raise InputError(
+                f"the mark in {first(doubtful)} may stand for decimals or thousands; "
+                "leave out marks for thousands, and give decimals a fourth place"
+            )
+    if commas:
+        table.notes.append(f"Commas in numbers are decimal marks, as in {first(commas)}.")
+    for at, found in commas.items():
+        table.columns[at][found] = np.strings.replace(table.columns[at][found], ",", ".")

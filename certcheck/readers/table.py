@@ -5,7 +5,7 @@ import shlex
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, islice
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -42,8 +42,8 @@ class Table:
     # What ARFF declares: a column's type, or the list of its values.
     types: dict[int, str] = field(default_factory=dict)
     values: dict[int, list[str]] = field(default_factory=dict)
-    # Whether a comma within a number marks its decimals. None if no cell can have one.
-    decimal_commas: Literal["possible", "certain"] | None = None
+    # The separator of delimited text in which a number may have a comma, or come from a place that writes one.
+    comma_beside: str | None = None
 
     def name(self, column: int) -> str:
         return self.names[column] if self.names else ""

@@ -81,6 +81,17 @@ def test_a_quoted_cell_may_hold_anything(note, separator, saved):
     assert read(saved(text), drop="note").same_values(EXPECTED)
 
 
+@pytest.mark.parametrize("header", ["", "when," + HEADER])
+def test_a_time_is_no_libsvm_pair(header, saved):
+    text = header + "".join(f"2020-01-01 12:30,{line}\n" for line in BODY.split())
+    assert read(saved(text), drop=1).same_values(EXPECTED)
+
+
+@pytest.mark.parametrize("mark", ".,")
+def test_three_decimals_between_semicolons(mark, saved):
+    assert read(saved(f"1{mark}250;1\n2;0\n")).point(0) == [Fraction(5, 4)]
+
+
 def test_semicolons_in_a_column_do_not_separate(saved):
     assert read(saved("tags," + CLEAN.replace("\n", "\na;b,", 3)), drop="tags").same_values(EXPECTED)
 
@@ -186,6 +197,8 @@ def test_libsvm_indices_do_not_shift(saved):
         ("1,1-\n2,1\n", {}, "only one is a number"),
         ("red,1\ngreen,0\nblue,1\n", {}, "column 1 is text.*--drop 1"),
         ('"1,234",1\n"2,500",0\n', {}, "decimals or thousands"),
+        ("950;1\n1.200;0\n", {}, "'1.200'.*decimals or thousands"),
+        ("950;1\n1,200;0\n", {}, "'1,200'.*decimals or thousands"),
         ("1.234;1,5;1\n", {}, "one decimal mark"),
         (CLEAN, {"label": "weight"}, "no such column.*'age'"),
         (CLEAN, {"label": 0}, "from 1 to 3"),

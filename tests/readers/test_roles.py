@@ -132,6 +132,12 @@ def test_rows_given_as_series():
         Sample([*rows[:5], rows[5][::-1]], Y)
 
 
+def test_a_structured_array():
+    sample = Sample(FRAME.to_records(index=False), Y)
+    assert sample.same_values(CLEAN)
+    assert sample.features == ("u", "v")
+
+
 def test_an_arrow_table():
     pyarrow = pytest.importorskip("pyarrow")
     table = pyarrow.table({"u": [2**53 + 1, 2], "v": pyarrow.array([0.1, 2], pyarrow.float32()), "y": ["a", "b"]})
