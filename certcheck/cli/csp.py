@@ -105,7 +105,7 @@ def value(
 
     search: dict[str, Any] = {"time_limit": time_limit, "seed": seed, "progress": live_value}
     result = certcheck.csp.value(instance, method=method, degree=degree, **search)
-    finish(result, json=json, certificate=certificate, lines=list(value_lines(result)), extra={"notes": result.notes})
+    finish(result, json=json, certificate=certificate, lines=list(value_lines(result)))
 
 
 @app.command()
@@ -119,10 +119,10 @@ def refute(
     json: Json = False,
 ) -> None:
     """Prove by resolution that an instance is unsatisfiable. A satisfiable one exits with 1."""
-    from certcheck.report.csp import refutation_report
+    from certcheck.report.csp import refutation_lines
 
     result = certcheck.csp.refute(instance, method=method, time_limit=time_limit, output=output)
-    finish(result, json=json, certificate=certificate, **refutation_report(result))
+    finish(result, json=json, certificate=certificate, lines=refutation_lines(result))
 
 
 @app.command()
@@ -132,7 +132,7 @@ def reduce(
     route: Route,
     solving: SolvingOptions,
     assignment: Annotated[str | None, _option("SIGNS", "Like +-+ or 1,-2,3; by default the best one found.")] = None,
-    coins: Annotated[str | None, _option("BITS", "A 0 or 1 for each example; by default from the seed.")] = None,
+    coins: Annotated[str | None, _option("BITS", "Your own 0 or 1 for each example; then no chance.")] = None,
     shift: Shift = None,
     group: Group = None,
     optimum: Annotated[bool, Option(help="For halfspace and ternary, prove the least error of any halfspace.")] = True,
@@ -177,7 +177,7 @@ def distinguish(
     draws: Annotated[int, _option("T", "How many examples the learner may draw.")],
     beta: Annotated[str | None, _option("B", "Accept at most this fraction of mistakes; by default 1/5.")] = None,
     alpha: Annotated[str | None, _option("A", "Agnostic: the learner's approximation ratio. β = α·η + ε.")] = None,
-    eta: Annotated[str, _option("H", "Agnostic: the fraction of mistakes of a good sample's best hypothesis.")] = "0",
+    eta: Annotated[str | None, _option("H", "Agnostic: the error rate of a good sample's best hypothesis.")] = None,
     epsilon: Annotated[str | None, _option("E", "Agnostic: the learner's additive error.")] = None,
     planted: Annotated[str, _option("KIND", "The planted patterns: satisfying or pairwise.")] = "satisfying",
     noise: Noise = "0",

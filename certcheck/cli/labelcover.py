@@ -119,8 +119,8 @@ def check(
 @app.command()
 @command
 def gap(
-    yes: Annotated[Path, Argument(metavar="YES", help="The case that should be satisfiable.")],
-    no: Annotated[Path, Argument(metavar="NO", help="The case that should have a small weak value.")],
+    yes: Annotated[Path, Argument(metavar="YES", help="A satisfiable case.")],
+    no: Annotated[Path, Argument(metavar="NO", help="A case of the same k and Δ, with a small weak value.")],
     parameters: Parameters,
     solving: SolvingOptions,
     plot: PlotFile = None,
@@ -130,7 +130,7 @@ def gap(
 
     require_plot(plot)
     result = certcheck.labelcover.gap(yes, no, **asdict(parameters), **solving.arguments())
-    solving.finish(result, plot=plot, lines=table_lines(result.checks)[:-1])
+    solving.finish(result, plot=plot, lines=[*result.notes, *table_lines(result.checks)[:-1]])
 
 
 @app.command()

@@ -45,7 +45,20 @@ def gap(
     seed: int = 0,
     progress: Progress | None = None,
 ) -> GapResult:
-    """Prove OPT_(1−ν)γ(no) / OPT_γ(yes), as shares of the weight. Each is a Sample, (X, y) or (X, y, sample_weight)."""
+    """Prove OPT_(1−ν)γ(no) / OPT_γ(yes), with each optimum as a fraction of its sample's weight.
+
+    Args:
+        yes: The sample that should be easy: a `Sample`, (X, y) or (X, y, sample_weight).
+        no: The sample that should be hard, in the same forms.
+        gamma: The margin for `yes`.
+        nu: The relative loss of margin for `no`, from 0 to 1.
+        norm: The p of the perturbations' norm, as in `opt`.
+        intercept: Allow halfspaces that do not pass through the origin.
+        time_limit: Seconds, after which the result has what is proved so far.
+        jobs: How many cores to use; by default all.
+        seed: Fixes every random choice.
+        progress: Called with the lower and the upper bound as they improve.
+    """
     effort, loss = Effort(time_limit, jobs, seed, progress), non_negative(nu, "nu", at_most=1)
     problems = gap_problems(MarginProblem.of(_sample(yes, "yes"), gamma, norm, intercept), _sample(no, "no"), loss)
     yes_bounds, no_bounds = prove_each(problems, effort)

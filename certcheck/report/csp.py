@@ -2,15 +2,13 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
-from typing import Any
 
-from certcheck.checker.checks import fraction_text
 from certcheck.checker.csp.predicate import PredicateFacts
 from certcheck.checker.csp.reduction import ReductionFacts
 from certcheck.checker.csp.refutation import RefutationFacts
 from certcheck.checker.csp.value import ValueFacts
 from certcheck.explore.csp.experiment import Distinction
-from certcheck.explore.csp.scattering import bound_text, chance_text
+from certcheck.problem.csp.chances import bound_text, chance_text
 from certcheck.report.console import show_progress
 
 _SHOWN = 100
@@ -51,7 +49,7 @@ def live_value(lower: Fraction, upper: Fraction) -> None:
     show_progress(f"{lower} ≤ VAL ≤ {upper} (Ctrl-C stops with these bounds)")
 
 
-def refutation_report(facts: RefutationFacts) -> dict[str, Any]:
+def refutation_lines(facts: RefutationFacts) -> list[str]:
     chance = facts.block_probability
     lines = [f"The instance has {facts.axioms:,} distinct prime clauses.", *assignment_lines(facts.assignment)]
     if facts.block:
@@ -61,10 +59,7 @@ def refutation_report(facts: RefutationFacts) -> dict[str, Any]:
             f"In a random instance of this size, one smallest forcing pattern gives a constant-size refutation with "
             f"probability {chance_text(chance)}."
         )
-    return {
-        "lines": [*lines, *facts.notes],
-        "extra": {"block_probability": fraction_text(chance), "notes": facts.notes},
-    }
+    return [*lines, *facts.notes]
 
 
 def reduction_lines(facts: ReductionFacts) -> Iterator[str]:
@@ -79,7 +74,8 @@ def reduction_lines(facts: ReductionFacts) -> Iterator[str]:
             f"Negated constraints come from fresh groups of {facts.group}, each satisfied with probability "
             f"{chance_text(chance)}.{f' The last {unused} of the constraints fill no group.' * (unused > 0)}"
         )
-    yield f"A random instance gives a sample that the class fits so well with probability {bound_text(facts.chance)}."
+    if not facts.optimum:
+        yield "The least error of the class was not computed, so the witness's mistakes only bound it from above."
     if facts.route in ("halfspace", "ternary"):
         yield "A score of 0 gets the label 0 here; to match that, give `certcheck opt` --gamma 0 --positive 0."
     yield "The encoding is certcheck's own, after the paper's outline. No hardness is claimed."
@@ -87,6 +83,10 @@ def reduction_lines(facts: ReductionFacts) -> Iterator[str]:
 
 def distinction_lines(result: Distinction) -> Iterator[str]:
     scattering = result.scattering
+    if result.shift:
+        yield f"Negated constraints come from the shift {_short(result.shift)}."
+    if result.group:
+        yield f"Negated constraints come from fresh groups of {result.group}, one group for each example."
     yield (
         f"It accepts at most {scattering.mistakes:,} mistakes on {scattering.examples:,} examples "
         f"(β = {scattering.beta}); random samples are ({scattering.p}, β)-scattered."
@@ -94,7 +94,7 @@ def distinction_lines(result: Distinction) -> Iterator[str]:
     yield f"The paper's bound, by counting the bits that the learner sees: {bound_text(result.counting_bound)}."
     yield (
         f"The planted witness errs on at most a fraction η = {result.eta} in {result.promised:,} of "
-        f"{result.planted.trials:,} samples. A correct learner is accepted on those with probability at least 3/4."
+        f"{result.planted.trials:,} samples. The proof of Theorem 3.1 promises nothing for the others."
     )
     if failures := [run.failure for run in (*result.planted.runs, *result.random.runs) if run.failure]:
         yield f"{len(failures):,} runs gave no hypothesis and count as rejected. The first: {failures[0]:.200}"

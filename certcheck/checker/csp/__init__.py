@@ -19,10 +19,13 @@ _CHECKS = {"predicate": check_predicate, "value": check_value, "refute": check_r
 def check_csp(certificate: Certificate, jobs: int) -> Finding:
     name = field(certificate.claim, "check", str)
     facts: Facts
+    superseded = {}
     if name == "reduce":
-        facts = check_reduction(certificate.evidence, certificate.samples, certificate.proofs, jobs)
+        facts = reduction = check_reduction(certificate.evidence, certificate.samples, certificate.proofs, jobs)
+        if "coin_source" not in certificate.claim:
+            superseded = reduction.superseded()
     elif name in _CHECKS and not certificate.samples and not certificate.proofs:
         facts = _CHECKS[name](certificate.evidence)
     else:
         raise ProofError(f"the check {name!r:.40} is unknown, or has samples or proofs that it does not use")
-    return Finding(facts.to_json(), facts.describe(), facts.outcome)
+    return Finding(facts.to_json(), facts.describe(), facts.outcome, superseded=superseded)

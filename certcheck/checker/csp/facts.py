@@ -29,6 +29,10 @@ class Facts:
     def to_json(self) -> dict[str, Any]:
         raise NotImplementedError
 
+    def extra_json(self) -> dict[str, Any]:
+        """Keys of --json that are no part of the claim."""
+        return {}
+
     @property
     def certificate(self) -> Certificate:
         return Certificate(self.to_json(), self.evidence)

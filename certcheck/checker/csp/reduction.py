@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
@@ -18,7 +19,7 @@ from certcheck.checker.proof import Proof
 from certcheck.checker.records import field
 from certcheck.problem.counts import counted
 from certcheck.problem.csp.basics import Flags, Signs, TooLarge
-from certcheck.problem.csp.chances import tail
+from certcheck.problem.csp.chances import bound_text, tail
 from certcheck.problem.csp.counting import violated_everywhere
 from certcheck.problem.csp.hypotheses import Hypothesis
 from certcheck.problem.csp.instance import Instance, as_tuples
@@ -42,8 +43,6 @@ class ReductionFacts(Facts):
     value: Fraction | None
     optimum: Optimum
     checks: list[Check]
-    # A random instance gives a sample that the class fits as well as this one with at most this probability.
-    chance: Fraction
     samples: Sequence[Sample]
     proofs: Sequence[Proof]
 
@@ -66,6 +65,39 @@ class ReductionFacts(Facts):
     @property
     def coins(self) -> str:
         return self.reduction.options()["coins"]
+
+    @property
+    def coin_source(self) -> str:
+        """It is "seed" if the checker drew the same coins, "unused" if the route has none, and otherwise "given"."""
+        return self.reduction.coin_source
+
+    @property
+    def seed(self) -> int | None:
+        return self.reduction.seed
+
+    @property
+    def chance(self) -> Fraction | None:
+        """Under `chance_premise`, the class fits the sample so well with at most this probability."""
+        return None if self.coin_source == "given" else self._chance_for_fair_labels
+
+    @property
+    def chance_premise(self) -> str | None:
+        """No checker can see whether this is true."""
+        if self.chance is None:
+            return None
+        drawn = "the instance is" if self.group is None else "the instance and the fresh groups are"
+        coins = ", and the coins are fair and independent of that" if self.coin_source == "seed" else ""
+        return f"{drawn} uniformly random{coins}"
+
+    @cached_property
+    def _chance_for_fair_labels(self) -> Fraction:
+        examples = len(self.labels)
+        fewest = min([self.mistakes, *(upper for _, upper in self.optimum.values())])
+        return min(Fraction(1), self.reduction.route.labellings(examples) * tail(examples, fewest))
+
+    def superseded(self) -> dict[str, Any]:
+        """The first release recorded no source of the coins, and gave a chance for any coins."""
+        return {"coin_source": None, "chance": fraction_text(self._chance_for_fair_labels)}
 
     @property
     def points(self) -> Signs:
@@ -101,8 +133,24 @@ class ReductionFacts(Facts):
         return (
             f"The route {self.route} sends {self.instance.describe()} to {counted(examples, 'example')} of dimension "
             f"{dimension:,}. An assignment that violates {self.violated:,} becomes {self.witness.describe()} that errs "
-            f"on {self.mistakes:,}.{''.join(optima)} {tally(self.checks)}"
+            f"on {self.mistakes:,}.{''.join(optima)} {tally(self.checks)}\n{self._describe_chance()}"
         )
+
+    def _describe_chance(self) -> str:
+        if self.chance is None:
+            return "The coins come from no recorded seed, so they may have been chosen, and no chance is stated."
+        coins = (
+            "This route uses no coins."
+            if self.coin_source == "unused"
+            else f"The coins are those of the seed {self.seed}."
+        )
+        return (
+            f"{coins} If {self.chance_premise} (not checked), "
+            f"the class fits the sample this well with probability {bound_text(self.chance)}."
+        )
+
+    def extra_json(self) -> dict[str, Any]:
+        return {"chance_premise": self.chance_premise}
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -110,6 +158,8 @@ class ReductionFacts(Facts):
             "check": "reduce",
             "instance": self.instance.summary,
             **self.reduction.options(),
+            "coin_source": self.coin_source,
+            "seed": self.seed,
             **{name: getattr(self, name) for name in ("sample", "assignment", "violated", "mistakes")},
             "value": fraction_text(self.value),
             "optimum": {name: {"lower": str(ends[0]), "upper": str(ends[1])} for name, ends in self.optimum.items()},
@@ -138,7 +188,8 @@ def _reduction_field(evidence: dict[str, Any]) -> Reduction:
     shift, group = optional(evidence, "shift", str), optional(evidence, "group", int)
     route = route_of(name, instance.predicate, instance.variables, shift=shift, group=group)
     fresh = None if group is None else as_tuples(field(evidence, "fresh", list), route.predicate.arity, route.variables)
-    return Reduction(instance, name, route, as_coins(field(evidence, "coins", str)), fresh)
+    coins, seed = as_coins(field(evidence, "coins", str)), optional(evidence, "seed", int)
+    return Reduction(instance, name, route, coins, fresh, seed)
 
 
 def judge_reduction(reduction: Reduction, assignment: Signs, bounds: dict[str, Bounds]) -> ReductionFacts:
@@ -153,10 +204,10 @@ def judge_reduction(reduction: Reduction, assignment: Signs, bounds: dict[str, B
         optimum["parity"] = (fewest := least_parity_mistakes(points, labels), fewest)
     checks = [*sample_checks(reduction, assignment, mistakes, violated), *exhaustive_checks(route)]
     checks += _optimum_checks(optimum, violated if least is None else least)
-    fewest = min([mistakes, *(upper for _, upper in optimum.values())])
     evidence = {
         "instance": instance.to_json(),
         **reduction.options(),
+        "seed": reduction.seed,
         "fresh": None if reduction.fresh is None else reduction.fresh.tolist(),
         "assignment": assignment.tolist(),
         "optimum": {name: each.to_json() for name, each in bounds.items()},
@@ -170,7 +221,6 @@ def judge_reduction(reduction: Reduction, assignment: Signs, bounds: dict[str, B
         None if least is None else instance.value_at(least),
         optimum,
         checks,
-        min(Fraction(1), route.labellings(len(labels)) * tail(len(labels), fewest)),
         list(reduction.halfspace_samples().values()) if bounds else [],
         [each.proof for each in bounds.values()],
         evidence=evidence,

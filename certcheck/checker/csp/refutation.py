@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
+from certcheck.checker.checks import fraction_text
 from certcheck.checker.claims import Outcome
 from certcheck.checker.csp.facts import Facts, assignment_field, instance_field, optional
 from certcheck.checker.csp.resolution import replay
@@ -57,6 +58,9 @@ class RefutationFacts(Facts):
         return (
             f"Resolution refutes {subject}, in {self.lines:,} lines ({self.steps:,} steps) of width {self.width}.{tree}"
         )
+
+    def extra_json(self) -> dict[str, Any]:
+        return {"block_probability": fraction_text(self.block_probability), "notes": self.notes}
 
     def to_json(self) -> dict[str, Any]:
         names = ("status", "axioms", "lines", "steps", "width", "leaves", "block", "assignment")

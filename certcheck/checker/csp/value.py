@@ -59,6 +59,9 @@ class ValueFacts(Facts):
         bounds = f"VAL = {self.lower}" if self else f"{self.lower} ≤ VAL ≤ {self.upper}"
         return f"{bounds} for {self.instance.describe()}.{_REASONS[self.upper_by]}"
 
+    def extra_json(self) -> dict[str, Any]:
+        return {"notes": self.notes}
+
     def to_json(self) -> dict[str, Any]:
         rationals = {
             name: fraction_text(getattr(self, name)) for name in ("value", "lower", "upper", "polynomial_bound")

@@ -26,4 +26,5 @@ def check_labelcover(certificate: Certificate, jobs: int) -> Finding:
     if name not in _CHECKS:
         raise ProofError(f"the check {name!r:.40} is unknown")
     checked = _CHECKS[name].of_certificate(certificate, jobs)
-    return Finding(checked.claim(), checked.describe(), checked.outcome)
+    superseded = checked.superseded(certificate.claim) if isinstance(checked, GadgetGap) else {}
+    return Finding(checked.claim(), checked.describe(), checked.outcome, superseded=superseded)

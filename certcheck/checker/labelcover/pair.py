@@ -13,6 +13,23 @@ from certcheck.checker.labelcover.construction import completeness_conditions, r
 from certcheck.checker.labelcover.review import NO_HARDNESS, claimed_case, describe_optimum, soundness_check
 from certcheck.checker.labelcover.values import Value
 from certcheck.problem.labelcover.gadget import Gadget
+from certcheck.problem.labelcover.instance import LabelCover
+
+
+def shape_fault(yes: LabelCover, no: LabelCover) -> str | None:
+    """Theorem 13 compares instances of one k and one Δ. Otherwise the shapes alone can make a gap."""
+    if (yes.k, yes.degree) == (no.k, no.degree):
+        return None
+    return f"YES has k = {yes.k} and Δ = {yes.degree}, but NO has k = {no.k} and Δ = {no.degree}"
+
+
+def value_fault(val: Value, wval: Value) -> str | None:
+    """Why the instances are proved unfit for their places, from the val of YES and the wval of NO."""
+    if val.upper < 1:
+        return f"the YES instance is not satisfiable ({val.describe('val')})"
+    if wval.lower == 1:
+        return "the NO instance has wval = 1, as every satisfiable instance has"
+    return None
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -51,13 +68,46 @@ class GadgetGap(Gap):
         return [yes, soundness_check(self.no_gadget, self.no, self.wval_bounds)]
 
     @property
+    def fault(self) -> str | None:
+        """`gap` refuses such a pair, but a certificate may hold one."""
+        yes, no = self.yes_gadget.case.instance, self.no_gadget.case.instance
+        return shape_fault(yes, no) or value_fault(self.val_bounds, self.wval_bounds)
+
+    @property
+    def missing_premise(self) -> str | None:
+        """Theorem 13 is about a YES instance with val = 1 and a NO instance with wval < μ."""
+        mu = self.no_gadget.case.instance.mu
+        if self.val_bounds.lower < 1:
+            return f"val = 1 for YES, which has {self.val_bounds.describe('val')}"
+        if self.wval_bounds.upper >= mu:
+            return f"wval < μ = {mu} for NO, which has {self.wval_bounds.describe('wval')}"
+        return None
+
+    @property
+    def optima_meet_thresholds(self) -> bool | None:
+        """Whether YES ≤ ε* and NO > 1.6ε*, whatever the instances are. None if the bounds do not tell."""
+        met = [check.met for check in self.checks]
+        if False in met:
+            return False
+        return None if None in met else True
+
+    @property
     def meets_thresholds(self) -> bool | None:
-        """Whether YES ≤ ε* and NO > 1.6ε*, as Theorem 13 has it. None if the bounds do not tell."""
-        met = [row.met for row in self.checks]
-        return False if False in met else None if None in met else True
+        """True only for a proved YES and a proved NO instance of one shape."""
+        if self.fault or (self.optima_meet_thresholds and self.missing_premise):
+            return None
+        return self.optima_meet_thresholds
+
+    def superseded(self, claim: dict[str, Any]) -> dict[str, Any]:
+        """The first release compared the optima alone. Its certificates stay valid, but assert no more than ours."""
+        if claim.get("meets_thresholds") is self.optima_meet_thresholds:
+            return {"meets_thresholds": self.optima_meet_thresholds}
+        return {}
 
     @property
     def outcome(self) -> Outcome:
+        if self.fault:
+            return Outcome.FAILED
         values_known = None not in (self.val_bounds.exact, self.wval_bounds.exact)
         return outcome_of(self.checks, self.status == "optimal" and values_known)
 
@@ -78,14 +128,22 @@ class GadgetGap(Gap):
 
     def describe(self) -> str:
         yes, no = self.yes_gadget.case, self.no_gadget.case
-        met = {True: "met", False: "not met", None: "undecided"}[self.meets_thresholds]
         lines = [
-            self.headline(),
+            f"NOT a gap between YES and NO: {self.fault}." if self.fault else self.headline(),
             f"YES: {yes.describe()}; {self.val_bounds.describe('val')}.",
             f"  {describe_optimum('OPT', self.yes, yes)}, for {self.yes_problem.describe()}.",
             f"NO: {no.describe()}; {self.wval_bounds.describe('wval')}.",
             f"  {describe_optimum('OPT', self.no, no)}, for {self.no_problem.describe()}.",
-            f"The paper's thresholds, YES ≤ 0.6·q/4 and NO > 0.96·q/4, are {met}.",
+            self._describe_thresholds(),
             NO_HARDNESS,
         ]
         return "\n".join(lines)
+
+    def _describe_thresholds(self) -> str:
+        subject = "The paper's thresholds, YES ≤ 0.6·q/4 and NO > 0.96·q/4,"
+        if self.fault:
+            return f"{subject} do not apply."
+        if self.missing_premise:
+            return f"{subject} are not shown to apply: they need {self.missing_premise}."
+        met = {True: "met", False: "not met", None: "undecided"}[self.meets_thresholds]
+        return f"{subject} are {met}."

@@ -47,7 +47,16 @@ def _integers(values: Any, name: str) -> Array:
 
 
 def run_distinguisher(learner: Any, X: Any, y: Any, *, beta: Any, indices: Any, oracle: bool = False) -> Run:
-    """One run on one sample with 0/1 labels. The learner may see the examples at `indices`, in that order."""
+    """Run the distinguisher once, on one sample.
+
+    Args:
+        learner: As in `distinguish`.
+        X: The points, as whole numbers.
+        y: Their labels, 0 or 1.
+        beta: The largest fraction of mistakes that is accepted, below 1/2.
+        indices: The rows that the learner may see, in that order.
+        oracle: Call learner(draw), not learner(X, y).
+    """
     points, labels, indices = _integers(X, "X"), _integers(y, "y"), _integers(indices, "indices")
     if points.ndim != 2 or labels.shape != points.shape[:1] or not np.isin(labels, (0, 1)).all():
         raise InputError("the sample needs a matrix of points, and a label 0 or 1 for each row")

@@ -11,13 +11,15 @@ from certcheck.checker.checks import fraction_text
 from certcheck.checker.claims import Outcome
 from certcheck.explore.csp.distinguisher import Overrun, Run, as_learner, run_distinguisher
 from certcheck.explore.csp.generating import Planter, random_tuples
-from certcheck.explore.csp.reducing import choose_route, draw_reduction
-from certcheck.explore.csp.scattering import MAX_DRAWS, Scattering, bound_text, scatter
+from certcheck.explore.csp.learners import BUILT_IN
+from certcheck.explore.csp.reducing import choose_route, fresh_groups
+from certcheck.explore.csp.scattering import MAX_DRAWS, Scattering, scatter
 from certcheck.problem.counts import require_whole
 from certcheck.problem.csp.basics import require_at_most
+from certcheck.problem.csp.chances import bound_text
 from certcheck.problem.csp.instance import Instance, require_shape
 from certcheck.problem.csp.names import as_predicate
-from certcheck.problem.csp.reduction import MAX_SAMPLE_CELLS, Reduction, example_count
+from certcheck.problem.csp.reduction import MAX_SAMPLE_CELLS, Reduction, example_count, negation
 from certcheck.problem.errors import InputError
 from certcheck.problem.files import PathLike, whole_file
 from certcheck.problem.numbers import non_negative
@@ -66,6 +68,9 @@ class Distinction(Displayed):
     eta: Fraction
     # The paper's bound 2^(R − p), for the R bits of the drawn examples. 1 is vacuous.
     counting_bound: Fraction
+    # Where negated constraints come from, for the routes that need them.
+    shift: str | None
+    group: int | None
     finished: bool = True
     interrupted: bool = False
 
@@ -88,7 +93,8 @@ class Distinction(Displayed):
     def to_json(self) -> dict[str, Any]:
         parts = {name: getattr(self, name).to_json() for name in ("planted", "random", "scattering")}
         rationals = {name: fraction_text(getattr(self, name)) for name in ("bound", "counting_bound", "eta")}
-        return {**parts, **rationals, "promised": self.promised, "finished": self.finished}
+        others = {name: getattr(self, name) for name in ("promised", "shift", "group", "finished")}
+        return {**parts, **rationals, **others}
 
 
 def distinguish(
@@ -101,7 +107,7 @@ def distinguish(
     draws: int,
     beta: Any = None,
     alpha: Any = None,
-    eta: Any = 0,
+    eta: Any = None,
     epsilon: Any = None,
     planted: str = "satisfying",
     noise: Any = 0,
@@ -113,26 +119,56 @@ def distinguish(
     time_limit: Any = None,
     seed: int = 0,
 ) -> Distinction:
-    """Run the distinguisher on `trials` planted and as many random instances, sent through a reduction.
+    """Run the distinguisher on planted and on random instances, sent through a reduction.
 
-    `learner(X, y)` gets `draws` examples and returns a function of a matrix of points, or an object with `predict`.
-    With `oracle` it is called as `learner(draw)`, and `draw(count)` gives (X, y) until the budget is used.
-    An agnostic learner, with error at most α·OPT + ε where OPT ≤ η, takes `alpha`, `eta` and `epsilon` for `beta`.
+    Args:
+        name: A predicate's name, like "MAJ_5" or "0xe8", or what `predicate_of` returns.
+        route: dnf, intersection, automaton, subset-automaton, halfspace, ternary, parity or four-halfspaces.
+        learner: "memorize", "least-squares", "elimination", a function, or its name as "module:function". It is called
+            as learner(X, y), and returns a function of a matrix of points or an object with `predict`.
+        variables: The number of variables.
+        constraints: The number of constraints.
+        draws: How many examples the learner may draw.
+        beta: The largest fraction of mistakes that is accepted; by default 1/5, or α·η + ε.
+        alpha: For an agnostic learner with error at most α·OPT + ε, its ratio α. It needs `eta`.
+        eta: The error rate η of a good sample's best hypothesis, at most β; by default 0.
+        epsilon: The agnostic learner's additive error ε.
+        planted: The planted patterns, "satisfying" or "pairwise", as in `generate`.
+        noise: The chance that a planted constraint is replaced by a uniform one.
+        shift: Negate constraints by this shift, in hexadecimal; bit j negates coordinate j + 1.
+        group: Negate constraints by fresh random groups of this size. With neither, a shift is used if there is one.
+        oracle: Call learner(draw), where draw(count) gives the next examples as (X, y).
+        trials: The number of planted instances, and of random ones.
+        output: Save each run's draws and predictions here, as JSON lines.
+        time_limit: Seconds, after which no further trial starts.
+        seed: Fixes every random choice.
     """
     effort, predicate, learn = Effort(time_limit, seed=seed), as_predicate(name), as_learner(learner)
-    variables, eta = require_shape(predicate, variables, constraints), non_negative(eta, "eta", at_most=1)
+    if oracle and learn in BUILT_IN.values():
+        raise InputError(f"oracle is given, but the learner {learner} takes (X, y); leave oracle out")
+    if alpha is not None and eta is None and beta is None:
+        raise InputError(f"alpha is {alpha}, but it only multiplies eta, which is not given; give eta too")
+    variables = require_shape(predicate, variables, constraints)
+    eta = non_negative(0 if eta is None else eta, "eta", at_most=1)
     chosen = choose_route(route, predicate, variables, constraints, shift=shift, group=group)
     examples, draws = example_count(chosen, constraints), require_whole(draws, "draws", 0, MAX_DRAWS)
     scattering = scatter(examples, beta=_threshold(beta, alpha, eta, epsilon), draws=draws)
+    if eta > scattering.beta:
+        raise InputError(
+            f"eta is {eta}, but only β = {scattering.beta} is accepted, so the best hypothesis could be rejected; "
+            "give a larger beta, or an alpha of 1 or more"
+        )
     require_at_most(draws * chosen.dimension, MAX_SAMPLE_CELLS, "entries in the drawn examples", "use fewer draws")
     recorded = 2 * require_whole(trials, "trials", 1, MAX_TRIALS) * (examples + 8 * draws)
     require_at_most(recorded, MAX_RECORDED, "bytes to record the runs", "use fewer trials")
     planter, rng = Planter(predicate, planted, noise), np.random.default_rng(seed)
     excess_bits = draws * (chosen.dimension * chosen.bits_per_coordinate + 1) - scattering.p
-    result = Distinction(Rate([]), Rate([]), scattering, 0, eta, Fraction(2) ** min(0, excess_bits))
+    result = Distinction(Rate([]), Rate([]), scattering, 0, eta, Fraction(2) ** min(0, excess_bits), **negation(chosen))
 
     def run(instance: Instance) -> tuple[Run, Reduction]:
-        reduction, indices = draw_reduction(instance, route, chosen, rng), rng.integers(examples, size=draws)
+        fresh = fresh_groups(instance, chosen, rng)
+        reduction = Reduction(instance, route, chosen, rng.random(examples) < 0.5, fresh)
+        indices = rng.integers(examples, size=draws)
         outcome = run_distinguisher(learn, *reduction.examples, beta=scattering.beta, indices=indices, oracle=oracle)
         return outcome, reduction
 

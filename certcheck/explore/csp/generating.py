@@ -54,8 +54,15 @@ def generate(
 ) -> Generated:
     """Independent constraints: uniform, or planted around a hidden assignment.
 
-    Planted patterns are uniform among the accepted ones ("satisfying") or follow the best pairwise uniform distribution
-    ("pairwise"). With probability `noise`, a planted constraint is replaced by a uniform one.
+    Args:
+        name: A predicate's name, like "MAJ_5" or "0xe8", or what `predicate_of` returns.
+        variables: The number of variables.
+        constraints: The number of constraints.
+        planted: The planted patterns are uniform among the accepted ones ("satisfying"), or follow the best pairwise
+            uniform distribution ("pairwise"). By default nothing is planted.
+        noise: The chance that a planted constraint is replaced by a uniform one.
+        seed: Fixes every random choice.
+        output: Save the instance here.
     """
     predicate, rng = as_predicate(name), np.random.default_rng(Effort(seed=seed).seed)
     require_shape(predicate, variables, constraints)

@@ -16,7 +16,12 @@ def predicate(
 ) -> PredicateFacts:
     """A predicate's mean, its best values over 2-wise to t-wise uniform distributions, its 0-variability and shifts.
 
-    `shift` asks whether that is a shift, and `implies` whether the predicate implies that one.
+    Args:
+        name: A predicate's name, like "MAJ_5" or "0xe8", or what `predicate_of` returns.
+        t: Give VAL_2 up to VAL_t; 1 gives VAL_1, and 0 gives none.
+        shift: Ask whether this is a shift, in hexadecimal.
+        implies: Ask whether the predicate implies this one.
+        time_limit: Seconds, after which the result has what is proved so far.
     """
     effort, own, degrees = Effort(time_limit), as_predicate(name), degrees_up_to(t)
     other = None if implies is None else as_predicate(implies)

@@ -11,13 +11,14 @@ from certcheck.checker.csp.reduction import ReductionFacts, judge_reduction
 from certcheck.checker.proof import Proof
 from certcheck.explore.csp.generating import random_tuples
 from certcheck.explore.csp.values import best_assignment
-from certcheck.problem.csp.basics import Signs
+from certcheck.problem.csp.basics import Literals, Signs
 from certcheck.problem.csp.dnf_routes import TARGETS, GroupRoute
 from certcheck.problem.csp.instance import Instance, as_assignment
 from certcheck.problem.csp.names import shift_text
 from certcheck.problem.csp.predicate import Predicate
-from certcheck.problem.csp.reduction import Reduction, as_coins, example_count, route_of
-from certcheck.problem.csp.routes import Route
+from certcheck.problem.csp.reduction import Reduction, as_coins, example_count, route_of, seeded_coins
+from certcheck.problem.csp.routes import ParityRoute, Route
+from certcheck.problem.errors import InputError
 from certcheck.problem.files import PathLike, whole_file
 from certcheck.problem.halfspace import Halfspace
 from certcheck.problem.margin import MarginProblem
@@ -48,13 +49,24 @@ def reduce(
 ) -> ReductionFacts:
     """Map an instance to a sample and an assignment to a hypothesis, and check completeness and soundness.
 
-    By default the assignment is the best one found, and the coins come from the seed. With `optimum`, the routes
-    "halfspace" and "ternary" also prove the least error of any halfspace. `output` gets the sample as CSV.
+    Args:
+        instance: An `Instance`, or the name of a DIMACS file.
+        route: dnf, intersection, automaton, subset-automaton, halfspace, ternary, parity or four-halfspaces.
+        assignment: Signs like "+-+", or literals like [1, -2, 3]; by default the best assignment found.
+        coins: Your own 0 or 1 for each example, like "1010". The result then has no `chance`.
+        shift: Negate constraints by this shift, in hexadecimal; bit j negates coordinate j + 1.
+        group: Negate constraints by fresh random groups of this size. With neither, a shift is used if there is one.
+        optimum: For the routes "halfspace" and "ternary", also prove the least error of any halfspace.
+        output: Save the sample here, as CSV.
+        witness: Save the assignment's hypothesis here, as JSON.
+        time_limit: Seconds, after which the result has what is proved so far.
+        jobs: How many cores to use; by default all.
+        seed: Fixes the coins, the fresh groups and the search.
+        progress: Called with the lower and the upper bound as they improve.
     """
     effort, instance = Effort(time_limit, jobs, seed, progress), as_instance(instance)
     chosen = choose_route(route, instance.predicate, instance.variables, len(instance), shift=shift, group=group)
-    # Not the stream of `generate`, whose constraints would come again as the fresh ones under the same seed.
-    reduction = draw_reduction(instance, route, chosen, np.random.default_rng([seed, 1]), coins)
+    reduction = _reduction_of(instance, route, chosen, coins, int(seed))
     values = best_assignment(instance, effort) if assignment is None else as_assignment(assignment, instance.variables)
     facts = judge_reduction(reduction, values, _halfspace_bounds(reduction, values, effort) if optimum else {})
     if output is not None:
@@ -79,13 +91,21 @@ def choose_route(name: str, predicate: Predicate, variables: int, constraints: i
     return route
 
 
-def draw_reduction(
-    instance: Instance, name: str, route: Route, rng: np.random.Generator, coins: Any = None
-) -> Reduction:
-    examples, fresh = example_count(route, len(instance)), None
-    if isinstance(route, GroupRoute):
-        fresh = random_tuples(instance.predicate, instance.variables, examples * route.group, rng)
-    return Reduction(instance, name, route, rng.random(examples) < 0.5 if coins is None else as_coins(coins), fresh)
+def fresh_groups(instance: Instance, route: Route, rng: np.random.Generator) -> Literals | None:
+    if not isinstance(route, GroupRoute):
+        return None
+    count = example_count(route, len(instance)) * route.group
+    return random_tuples(instance.predicate, instance.variables, count, rng)
+
+
+def _reduction_of(instance: Instance, name: str, route: Route, coins: Any, seed: int) -> Reduction:
+    # Neither the stream of the coins nor that of `generate`, whose constraints would come again as the fresh ones.
+    fresh = fresh_groups(instance, route, np.random.default_rng([seed, 2]))
+    if coins is None:
+        return Reduction(instance, name, route, seeded_coins(seed, example_count(route, len(instance))), fresh, seed)
+    if isinstance(route, ParityRoute):
+        raise InputError("coins are given, but the route parity takes its labels from the constraints; leave them out")
+    return Reduction(instance, name, route, as_coins(coins), fresh)
 
 
 def _halfspace_bounds(reduction: Reduction, assignment: Signs, effort: Effort) -> dict[str, Bounds]:

@@ -26,7 +26,12 @@ def refute(
 ) -> RefutationFacts:
     """Prove by resolution that no assignment satisfies every constraint, or find one that does.
 
-    "block" is the constant-size proof, "tree" the smallest DPLL tree, "sat" a solver's proof. `output` gets its lines.
+    Args:
+        instance: An `Instance`, or the name of a DIMACS file.
+        method: "block" is the constant-size proof, "tree" the smallest DPLL tree, "sat" a solver's proof; "auto"
+            chooses by size.
+        time_limit: Seconds, after which the result is undecided.
+        output: Save the proof here, one clause a line.
     """
     effort, instance = Effort(time_limit), as_instance(instance)
     notes: tuple[str, ...] = ()

@@ -2,14 +2,13 @@
 
 import math
 from dataclasses import dataclass
-from decimal import ROUND_CEILING, Context, Decimal
 from fractions import Fraction
 from typing import Any
 
 from certcheck.checker.checks import fraction_text
 from certcheck.checker.claims import Outcome
 from certcheck.problem.counts import require_whole
-from certcheck.problem.csp.chances import MAX_EXAMPLES, as_beta, scattering_exponent, tail
+from certcheck.problem.csp.chances import MAX_EXAMPLES, as_beta, bound_text, chance_text, scattering_exponent, tail
 from certcheck.solve.display import Displayed
 
 MAX_DRAWS = 1_000_000
@@ -43,7 +42,13 @@ class Scattering(Displayed):
 
 
 def scatter(examples: int, *, beta: Any, draws: int | None = None) -> Scattering:
-    """The best p for which so many fair labels are (p, β)-scattered; with `draws`, the soundness bound."""
+    """The best p for which a sample with fair labels is (p, β)-scattered.
+
+    Args:
+        examples: The size of the sample.
+        beta: The largest fraction of mistakes that is accepted, below 1/2.
+        draws: Also bound the chance that a learner with so many draws is accepted.
+    """
     examples, beta, bound = require_whole(examples, "examples", 1, MAX_EXAMPLES), as_beta(beta), None
     mistakes = math.floor(beta * examples)
     if draws is not None:
@@ -52,18 +57,3 @@ def scatter(examples: int, *, beta: Any, draws: int | None = None) -> Scattering
         bound = tail(max(0, examples - draws), mistakes)
     chance = tail(examples, mistakes)
     return Scattering(examples, beta, mistakes, chance, scattering_exponent(chance), draws, bound)
-
-
-def chance_text(chance: Fraction) -> str:
-    return str(chance) if chance.denominator < 10**12 else f"about {_three_digits(chance)}"
-
-
-def bound_text(bound: Fraction) -> str:
-    if bound >= 1:
-        return "at most 1 (vacuous)"
-    return f"at most {bound if bound.denominator < 10**12 else _three_digits(bound)}"
-
-
-def _three_digits(chance: Fraction) -> str:
-    """Rounded up, so that a bound stays one. A float would underflow."""
-    return f"{Context(3, ROUND_CEILING).divide(Decimal(chance.numerator), Decimal(chance.denominator)):g}"

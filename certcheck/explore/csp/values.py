@@ -39,9 +39,15 @@ def value(
     seed: int = 0,
     progress: Progress | None = None,
 ) -> ValueFacts:
-    """Prove VAL of an Instance or a DIMACS file. At a limit or Ctrl-C, prove bounds on it.
+    """Prove VAL, the largest fraction of the constraints that one assignment satisfies, or bounds on it.
 
-    The method "polynomial" gives only the short upper bound, from a polynomial of this `degree` above the predicate.
+    Args:
+        instance: An `Instance`, or the name of a DIMACS file.
+        method: How the upper bound is proved: "enumerate", "sat", "polynomial" or "auto".
+        degree: For the method "polynomial", the degree of the polynomial above the predicate; by default 2.
+        time_limit: Seconds, after which the result has what is proved so far.
+        seed: Fixes every random choice.
+        progress: Called with the lower and the upper bound as they improve.
     """
     effort, instance = Effort(time_limit, seed=seed, progress=progress), as_instance(instance)
     if one_of(method, "method", METHODS) != "polynomial" and degree is not None:
@@ -178,7 +184,13 @@ def _polynomial_above(predicate: Predicate, degree: int, stopped: Callable[[], b
 
 
 def export(instance: Any, *, output: PathLike, form: str = "prime") -> Instance:
-    """Write an instance as a CNF: "prime" keeps the satisfying assignments, and "full" also the violation counts."""
+    """Write an instance as a CNF, for any SAT solver.
+
+    Args:
+        instance: An `Instance`, or the name of a DIMACS file.
+        output: The file to write.
+        form: "prime" keeps the satisfying assignments, and "full" also the violation counts.
+    """
     own = as_instance(instance)
     own.save(output, form=form)
     return own

@@ -8,7 +8,7 @@ from typing import Any
 from certcheck.checker.bounds import Bounds, witness_error
 from certcheck.checker.certificate import Certificate
 from certcheck.checker.labelcover.construction import comparison_check
-from certcheck.checker.labelcover.pair import GadgetGap
+from certcheck.checker.labelcover.pair import GadgetGap, shape_fault, value_fault
 from certcheck.checker.labelcover.review import Review, rising_problems
 from certcheck.checker.proof import Proof
 from certcheck.explore.gap import GapResult, prove_each
@@ -56,8 +56,19 @@ def check(
 ) -> CheckResult:
     """Check completeness, both optima and each step of the soundness proof.
 
-    The steps that are not linear are evaluated on `model`, as given, or else on an optimal vector. `sample` is your own
-    construction of the gadget, to compare with Figure 1. Without `search`, the optima are only bounded.
+    Args:
+        case: A file name, a dict in the file's form, a `Case` or a `LabelCover`.
+        gamma: The margin γ*; by default the case's, or min(Δ, k − ℓ)/2k.
+        delta: Soundness is at the margin (1 − δ)γ; by default the case's, or 1/100.
+        ell: The largest subset in steps 4a and 4b; by default the case's, or 1.
+        q: The chance of step 4c; by default the case's, or so small that no hard point weighs less than q/4.
+        model: The vector, as given, on which the steps that are not linear are evaluated; by default an optimal one.
+        sample: Your own construction of the gadget, or its file, to compare with Figure 1.
+        search: Without it, the optima are only bounded.
+        time_limit: Seconds, after which the result has what is proved so far.
+        jobs: How many cores to use; by default all.
+        seed: Fixes every random choice.
+        progress: Called with the lower and the upper bound as they improve.
     """
     effort = Effort(time_limit, jobs, seed, progress)
     gadget = Gadget(as_case(case, gamma=gamma, delta=delta, ell=ell, q=q))
@@ -99,6 +110,12 @@ def _best_of(problem: MarginProblem, vectors: list[Halfspace], lower: Fraction) 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class GadgetGapResult(GadgetGap, GapResult):
+    # What was adjusted in the input. Not part of the claim.
+    notes: tuple[str, ...]
+
+    def extra_json(self) -> dict[str, Any]:
+        return {"notes": self.notes}
+
     def _evidence(self) -> dict[str, Any]:
         return {"val": self.val_bounds.evidence(), "wval": self.wval_bounds.evidence()}
 
@@ -116,9 +133,24 @@ def gap(
     seed: int = 0,
     progress: Progress | None = None,
 ) -> GadgetGapResult:
-    """Prove OPT_(1−δ)γ(no) / OPT_γ(yes) for two instances. Both gadgets take the smaller of their two values of q."""
+    """Prove OPT_(1−δ)γ(no) / OPT_γ(yes) for two instances of one k and one Δ.
+
+    Args:
+        yes: A satisfiable case: a file name, a dict, a `Case` or a `LabelCover`.
+        no: A case with wval < 1. The paper's thresholds apply only if wval < μ.
+        gamma: The margin γ*; by default the case's, or min(Δ, k − ℓ)/2k.
+        delta: Soundness is at the margin (1 − δ)γ; by default the case's, or 1/100.
+        ell: The largest subset in steps 4a and 4b; by default the case's, or 1.
+        q: The chance of step 4c; by default the smaller of the two cases' values.
+        time_limit: Seconds, after which the result has what is proved so far.
+        jobs: How many cores to use; by default all.
+        seed: Fixes every random choice.
+        progress: Called with the lower and the upper bound as they improve.
+    """
     effort = Effort(time_limit, jobs, seed, progress)
     cases = [as_case(case, gamma=gamma, delta=delta, ell=ell, q=q) for case in (yes, no)]
+    if fault := shape_fault(cases[0].instance, cases[1].instance):
+        raise InputError(f"{fault}, so their optima say nothing about val and wval; give instances of one k and one Δ")
     for name in ("gamma", "delta", "ell"):
         ours, theirs = (getattr(case, name) for case in cases)
         if ours != theirs:
@@ -126,9 +158,17 @@ def gap(
     first, second = gadgets = [Gadget(replace(case, q=min(case.q for case in cases))) for case in cases]
     val = best_labelling(first.case.instance, effort, weak=False, time_fraction=VALUE_TIME)
     wval = best_labelling(second.case.instance, effort, weak=True, time_fraction=VALUE_TIME)
+    if fault := value_fault(val, wval):
+        raise InputError(
+            f"{fault}; give a satisfiable instance first, and then one with a small wval, "
+            "such as `certcheck labelcover generate weak-zero` makes"
+        )
     problems = first.problem(), second.problem(relaxed=True)
     hints = [[gadget.figure.vector(each.labelling)] for gadget, each in zip(gadgets, (val, wval), strict=True)]
     yes_bounds, no_bounds = prove_each(problems, effort, hints)
+    notes = []
+    if cases[0].q != cases[1].q:
+        notes.append(f"q is {cases[0].q} for YES and {cases[1].q} for NO; both gadgets take the smaller.")
     return GadgetGapResult(
-        *problems, first.case.delta, yes_bounds, no_bounds, effort.interrupted, first, second, val, wval
+        *problems, first.case.delta, yes_bounds, no_bounds, effort.interrupted, first, second, val, wval, tuple(notes)
     )

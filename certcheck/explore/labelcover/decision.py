@@ -96,9 +96,19 @@ def decide(
 ) -> Decision:
     """Run a learner on the gadget, and answer YES if its error at (1 − δ)γ is at most 1.58ε*.
 
-    `learner` is "optimal", "paper", a function fit(X, y, sample_weight=...) or its name as "module:function". It gets
-    the whole weighted distribution, or `draws` points from the oracle; with `both_labels`, (−x, −1) beside each
-    (x, +1). Its vector is scaled to unit norm, unless `as_given`.
+    Args:
+        case: A file name, a dict in the file's form, a `Case` or a `LabelCover`.
+        learner: "optimal", "paper", a function fit(X, y, sample_weight=...), or its name as "module:function".
+        draws: Train on so many points from the oracle; by default on the whole weighted distribution.
+        both_labels: Train on (−x, −1) beside each (x, +1).
+        as_given: Do not scale the learner's vector to unit norm.
+        gamma: The margin γ*; by default the case's, or min(Δ, k − ℓ)/2k.
+        delta: Soundness is at the margin (1 − δ)γ; by default the case's, or 1/100.
+        ell: The largest subset in steps 4a and 4b; by default the case's, or 1.
+        q: The chance of step 4c; by default the case's, or so small that no hard point weighs less than q/4.
+        time_limit: Seconds for val, wval and a built-in learner. A function of your own is not stopped.
+        jobs: How many cores to use; by default all.
+        seed: Fixes every random choice.
     """
     effort = Effort(time_limit, jobs, seed)
     gadget = Gadget(as_case(case, gamma=gamma, delta=delta, ell=ell, q=q))

@@ -35,9 +35,23 @@ def generate(
     seed: int = 0,
     output: PathLike | None = None,
 ) -> Case:
-    """An instance with val = 1 ("satisfiable"), with wval = 0 ("weak-zero"), or with independent maps ("random").
+    """Make a seeded Label Cover instance, with the parameters of its reduction.
 
-    `degree` is Δ, by default k. The graph has `parts` random partitions, or with `complete` every Δ-subset once.
+    Args:
+        kind: "satisfiable" has val = 1, "weak-zero" has wval = 0, and "random" has independent maps.
+        k: The number of left vertices.
+        degree: Δ, the size of a block; by default k.
+        parts: t, the number of random partitions into blocks; by default 1.
+        complete: Take every Δ-subset once, in place of random partitions.
+        sigma_u: The number of labels of a left vertex.
+        sigma_v: The number of symbols of a block; by default Δ, or more if the kind needs them.
+        maps: The projections: "random", "constant" or "injective".
+        gamma: The margin γ*; by default min(Δ, k − ℓ)/2k.
+        delta: Soundness is at the margin (1 − δ)γ; by default 1/100.
+        ell: The largest subset in steps 4a and 4b; by default 1.
+        q: The chance of step 4c; by default so small that no hard point weighs less than q/4.
+        seed: Fixes every random choice.
+        output: Save the case here, as JSON.
     """
     for name, value, choices in (("kind", kind, KINDS), ("maps", maps, MAPS)):
         if value not in choices:

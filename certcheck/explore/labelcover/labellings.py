@@ -32,7 +32,13 @@ class ValueResult(Values, CheckedResult):
 
 
 def value(case: CaseLike, *, time_limit: Number | None = None, seed: int = 0) -> ValueResult:
-    """Prove val and wval, or at a limit bounds on them. The gadget is not built, so it may be of any size."""
+    """Prove val and wval, or at a limit bounds on them. The gadget is not built, so it may be of any size.
+
+    Args:
+        case: A file name, a dict in the file's form, a `Case` or a `LabelCover`.
+        time_limit: Seconds, after which the result has what is proved so far.
+        seed: Fixes every random choice.
+    """
     effort, instance = Effort(time_limit, 1, seed), as_case(case).instance
     val = best_labelling(instance, effort, weak=False, time_fraction=1 / 2)
     return ValueResult(instance, val, best_labelling(instance, effort, weak=True, time_fraction=1), effort.interrupted)

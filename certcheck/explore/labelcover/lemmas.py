@@ -43,7 +43,14 @@ class ConstantsResult(Constants, CheckedResult):
 def constants(
     *, c: Number | None = None, m0: int = 15, k: Number | None = None, n: Number | None = None
 ) -> ConstantsResult:
-    """Check Lemma 12 for C, like "1/8" or "1/sqrt(61)", or find the largest C for m₀, and derive the parameters."""
+    """Check Lemma 12, and derive the paper's parameters from it.
+
+    Args:
+        c: The constant C, like "1/8" or "1/sqrt(61)"; by default the largest that m₀ allows.
+        m0: The lemma is to hold for every m from here on.
+        k: The number of left vertices, for γ* and ℓ; by default k₀.
+        n: The instance's size, for q; by default 2k + 2k/Δ.
+    """
     m0 = require_whole(m0, "m0", 1, MAX_TERMS)
     c_squared = largest_c_squared(m0) if c is None else _square_of(c)
     if not c_squared:
@@ -101,7 +108,19 @@ def lemma23(
 ) -> Lemma23Result:
     """Apply the reduction of Lemma 23, and check both directions.
 
-    Completeness starts from `model`, or else from the best vector that has no negative weight and is not 0.
+    Args:
+        X: The points, which must lie in the cube [−1, 1]^d, or a `Sample`.
+        y: Their labels, unless X is a `Sample`.
+        alpha: The approximation ratio α, above 1.
+        gamma: The margin of the image, at most 1/2.
+        model: The vector that completeness starts from; by default the best that has no negative weight and is not 0.
+        sample_weight: A weight for each point.
+        positive: The label that counts as +1.
+        output: Save the image here, as CSV.
+        time_limit: Seconds, after which the result has what is proved so far.
+        jobs: How many cores to use; by default all.
+        seed: Fixes every random choice.
+        progress: Called with the lower and the upper bound as they improve.
     """
     effort = Effort(time_limit, jobs, seed, progress)
     if model is None:

@@ -9,6 +9,7 @@ from typing import Any
 from certcheck.checker.claims import Outcome
 from certcheck.explore.labelcover.oracle import Oracle
 from certcheck.problem.columns import WEIGHT_COLUMN
+from certcheck.problem.errors import InputError
 from certcheck.problem.files import PathLike, whole_file
 from certcheck.problem.labelcover.case import Case
 from certcheck.problem.labelcover.gadget import Gadget
@@ -89,7 +90,20 @@ def reduce(
     seed: int = 0,
     output: PathLike | None = None,
 ) -> Reduction:
-    """Figure 1 as an exact weighted sample, or `draws` points from its oracle."""
+    """Figure 1 as an exact weighted sample, or points drawn from its oracle.
+
+    Args:
+        case: A file name, a dict in the file's form, a `Case` or a `LabelCover`.
+        gamma: The margin γ*; by default the case's, or min(Δ, k − ℓ)/2k.
+        delta: Soundness is at the margin (1 − δ)γ; by default the case's, or 1/100.
+        ell: The largest subset in steps 4a and 4b; by default the case's, or 1.
+        q: The chance of step 4c; by default the case's, or so small that no hard point weighs less than q/4.
+        draws: Draw so many points; by default the whole distribution is listed.
+        seed: Fixes the draws, and is refused without them.
+        output: Save the sample here, as CSV.
+    """
+    if draws is None and seed != 0:
+        raise InputError(f"seed is {seed!r}, but the whole distribution is not random; give draws, or leave seed out")
     chosen = as_case(case, gamma=gamma, delta=delta, ell=ell, q=q)
     sample = Gadget(chosen).sample if draws is None else Oracle(chosen, seed=seed).draw(draws)
     if output is not None:

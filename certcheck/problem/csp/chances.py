@@ -1,6 +1,7 @@
 """Exact probabilities for random instances, and for samples whose labels are fair coins."""
 
 import math
+from decimal import ROUND_CEILING, Context, Decimal
 from fractions import Fraction
 from typing import Any
 
@@ -59,3 +60,18 @@ def block_probability(variables: int, size: int, constraints: int) -> Fraction:
         power.append(sum(terms) // (j * base[0]))
     missing = sum(coefficient * j**constraints for j, coefficient in enumerate(power))
     return 1 - Fraction(missing, (signs * blocks) ** constraints)
+
+
+def chance_text(chance: Fraction) -> str:
+    return str(chance) if chance.denominator < 10**12 else f"about {_three_digits(chance)}"
+
+
+def bound_text(bound: Fraction) -> str:
+    if bound >= 1:
+        return "at most 1 (vacuous)"
+    return f"at most {bound if bound.denominator < 10**12 else _three_digits(bound)}"
+
+
+def _three_digits(chance: Fraction) -> str:
+    """Rounded up, so that a bound stays one. A float would underflow."""
+    return f"{Context(3, ROUND_CEILING).divide(Decimal(chance.numerator), Decimal(chance.denominator)):g}"

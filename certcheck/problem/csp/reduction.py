@@ -69,14 +69,24 @@ class Reduction:
     coins: Flags
     # For groups: as many random constraints as the groups of the instance hold.
     fresh: Literals | None = None
+    # Set only if the coins are those of this seed.
+    seed: int | None = None
 
     def __post_init__(self) -> None:
         examples = example_count(self.route, len(self.instance))
         if len(self.coins) != examples:
             raise InputError(f"there are {len(self.coins)} coins for {examples} examples; give one for each")
+        if self.seed is not None and not np.array_equal(self.coins, seeded_coins(self.seed, examples)):
+            raise InputError(f"the coins are not those of the seed {self.seed}")
         needed = examples * (self.route.members // 2)
         if (0 if self.fresh is None else len(self.fresh)) != needed:
             raise InputError(f"the reduction needs {needed} fresh constraints")
+
+    @property
+    def coin_source(self) -> str:
+        if isinstance(self.route, ParityRoute):
+            return "unused"
+        return "given" if self.seed is None else "seed"
 
     @cached_property
     def sources(self) -> Literals:
@@ -112,12 +122,22 @@ class Reduction:
         return f"{header}\n".encode() + letters.tobytes().replace(b"m", b"-1")
 
     def options(self) -> dict[str, Any]:
-        return {
-            "route": self.name,
-            "shift": shift_text(self.route.shift) if isinstance(self.route, ShiftRoute) else None,
-            "group": self.route.group if isinstance(self.route, GroupRoute) else None,
-            "coins": "".join("01"[coin] for coin in self.coins.tolist()),
-        }
+        coins = "".join("01"[coin] for coin in self.coins.tolist())
+        return {"route": self.name, **negation(self.route), "coins": coins}
+
+
+def negation(route: Route) -> dict[str, Any]:
+    """Where a route's negated constraints come from."""
+    return {
+        "shift": shift_text(route.shift) if isinstance(route, ShiftRoute) else None,
+        "group": route.group if isinstance(route, GroupRoute) else None,
+    }
+
+
+def seeded_coins(seed: int, count: int) -> Flags:
+    """A coin is 1 where a word of PCG64 is below 2^63. NumPy keeps these words the same in every version."""
+    words = np.random.PCG64([require_whole(seed, "seed", 0), 1]).random_raw(count)
+    return words < np.uint64(1 << 63)
 
 
 def as_coins(given: Any) -> Flags:

@@ -8,7 +8,7 @@ from typing import Any
 
 from certcheck.problem.errors import InputError
 from certcheck.problem.files import PathLike, whole_file
-from certcheck.problem.labelcover.instance import LabelCover, written_whole
+from certcheck.problem.labelcover.instance import LabelCover, require_known_keys, written_whole
 from certcheck.problem.numbers import exact, require_short
 
 PARAMETERS = ("gamma", "delta", "ell", "q")
@@ -30,12 +30,16 @@ class Case:
         """Take {"label_cover": ..., "params": ...} or a bare instance. An override of None is no override."""
         if not isinstance(document, Mapping):
             raise InputError(f'the case is {document!r:.60}; give an object with the key "label_cover"')
-        instance = LabelCover.of(document if "parts" in document else document.get("label_cover"))
+        if misplaced := [name for name in PARAMETERS if name in document]:
+            raise InputError(f'{misplaced[0]} stands outside "params"; move it there')
+        if "parts" in document:
+            instance = LabelCover.of({key: value for key, value in document.items() if key != "params"})
+        else:
+            require_known_keys(document, "the case", ("label_cover", "params"))
+            instance = LabelCover.of(document.get("label_cover"))
         stored = document.get("params", {})
         if not isinstance(stored, Mapping) or not stored.keys() <= set(PARAMETERS):
             raise InputError(f"params is {stored!r:.120}; give an object with some of {', '.join(PARAMETERS)}")
-        if misplaced := [name for name in PARAMETERS if name in document and "params" not in document]:
-            raise InputError(f'{misplaced[0]} stands outside "params"; move it there')
         given = {name: value for source in (stored, overrides) for name, value in source.items() if value is not None}
         return cls.with_defaults(instance, **given)
 

@@ -17,6 +17,8 @@ from certcheck.problem.errors import InputError
 MAX_VERTICES = 10_000
 MAX_SYMBOLS = 10_000
 MAX_MAP_ENTRIES = 1_000_000
+# Keys for the author's own remarks. Nothing under them is read.
+ANNOTATIONS = ("metadata", "name", "note", "expected")
 
 
 class Block(NamedTuple):
@@ -157,7 +159,17 @@ def members(document: Any, place: str, *names: str) -> list[Any]:
         raise InputError(f"{place} is {document!r:.60}; give an object with the keys {', '.join(names)}")
     if missing := [name for name in names if name not in document]:
         raise InputError(f"{place} has no {missing[0]!r}; give the keys {', '.join(names)}")
+    require_known_keys(document, place, names)
     return [document[name] for name in names]
+
+
+def require_known_keys(document: Mapping[Any, Any], place: str, names: Sequence[str]) -> None:
+    for key in document:
+        if key not in names and key not in ANNOTATIONS:
+            raise InputError(
+                f"{place} has the unknown key {key!r:.60}; its keys are {', '.join(names)}, "
+                'and anything of your own goes under "metadata"'
+            )
 
 
 def indices(values: Any, place: str, count: int, below: int, what: str) -> tuple[int, ...]:

@@ -89,3 +89,22 @@ def test_refusals(options, message):
 def test_values_that_are_not_small_integers_are_refused_and_not_cut(X, y):
     with pytest.raises(InputError, match="whole numbers"):
         csp.run_distinguisher("elimination", X, y, beta=0, indices=[0])
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"alpha": 2, "epsilon": "0.1"}, "give eta too"),
+        ({"eta": "0.3"}, "only β = 1/5 is accepted"),
+        ({"alpha": "1/2", "eta": "0.3"}, "an alpha of 1 or more"),
+        ({"oracle": True}, "leave oracle out"),
+    ],
+)
+def test_options_that_would_not_do_what_they_say_are_refused(options, message):
+    with pytest.raises(InputError, match=message):
+        csp.distinguish("XOR_3", route="parity", learner="memorize", variables=5, constraints=20, draws=5, **options)
+
+
+def test_the_result_names_the_negation_that_was_chosen():
+    result = csp.distinguish("SAT_2", route="dnf", learner="memorize", variables=4, constraints=20, draws=2, trials=1)
+    assert (result.shift, result.group) == (None, 5)

@@ -160,3 +160,8 @@ def test_a_stop_leaves_the_optima_open():
 def test_refusals(path, options, message):
     with pytest.raises(InputError, match=message):
         csp.reduce(path, **options)
+
+
+def test_completeness_says_when_it_allows_every_mistake():
+    facts = csp.reduce(ALL_SIGNS, route="dnf", group=8)
+    assert [check.name for check in facts.checks if "vacuous" in check.detail] == ["completeness"]

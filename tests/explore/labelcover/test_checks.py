@@ -87,7 +87,7 @@ def test_gaps(yes, no, ratio, thresholds):
 
 def test_a_gap_needs_one_margin_and_takes_the_smaller_q():
     with pytest.raises(InputError, match="gamma is 3/8 for YES and 1/4 for NO"):
-        labelcover.gap(stored("yes_k4_d4"), stored("no_k4_d2_constant"))
+        labelcover.gap(stored("yes_k4_d4"), labelcover.read(stored("no_k4_d4_injective"), gamma="1/4"))
     result = labelcover.gap(labelcover.read(stored("yes_k4_d4"), q="1/1000"), stored("no_k4_d4_injective"))
     assert (result.q, result.ratio) == (Fraction(1, 1000), Fraction(29, 16))
 
@@ -98,3 +98,18 @@ def test_the_counterexample_to_observation_16():
     assert result.q == Fraction(1, 1000 * result.instance.n)
     assert result.err_vector == result.q / 8 + Fraction(1, 2**20) < result.soundness_threshold
     assert [(row.name, row.left) for row in result.checks if row.status == "fails"] == [("observation_16_on_w", 1)]
+
+
+def test_a_gap_says_that_it_changed_q():
+    result = labelcover.gap(labelcover.read(stored("yes_k4_d4"), q="1/1000"), stored("no_k4_d4_injective"))
+    assert result.notes == ("q is 1/1000 for YES and 1/128 for NO; both gadgets take the smaller.",)
+
+
+def test_a_step_that_is_true_for_a_trivial_reason_says_so():
+    steps = {check.name: check for check in labelcover.check(stored("yes_k4_d4")).checks}
+    assert steps["equation_6"].left == 0 and "trivial" in steps["equation_6"].statement
+
+
+def test_a_seed_needs_draws():
+    with pytest.raises(InputError, match="give draws"):
+        labelcover.reduce(stored("yes_k4_d4"), seed=1)

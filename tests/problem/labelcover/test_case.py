@@ -81,3 +81,21 @@ def test_a_bad_file_is_named(tmp_path, text, message):
     (tmp_path / "case.json").write_text(text)
     with pytest.raises(InputError, match=f"case.json: .*{message}"):
         labelcover.read(tmp_path / "case.json")
+
+
+@pytest.mark.parametrize(
+    ("spoil", "message"),
+    [
+        (lambda case: case.update(parameters=case.pop("params")), "unknown key 'parameters'"),
+        (lambda case: case.update(gamma="1/8"), 'gamma stands outside "params"'),
+        (lambda case: case["label_cover"].update(q="1/8"), "label_cover has the unknown key 'q'"),
+        (lambda case: case["label_cover"]["parts"][0][0].update(weight=2), "unknown key 'weight'"),
+        (lambda case: case.update(case["label_cover"]), "unknown key 'label_cover'"),
+    ],
+)
+def test_no_key_is_dropped(spoil, message):
+    case = document("yes_k4_d4") | {"metadata": {"gamma": "anything"}}
+    assert labelcover.read(case).gamma == Fraction(3, 8)
+    spoil(case)
+    with pytest.raises(InputError, match=message):
+        labelcover.read(case)
