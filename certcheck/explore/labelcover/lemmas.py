@@ -1,6 +1,5 @@
 """Lemma 12 with the constants that follow from it, and Lemma 23."""
 
-import re
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
@@ -17,6 +16,7 @@ from certcheck.problem.errors import InputError
 from certcheck.problem.files import PathLike
 from certcheck.problem.halfspace import Halfspace
 from certcheck.problem.labelcover.padding import Padding, lifted
+from certcheck.problem.labelcover.roots import square_of
 from certcheck.problem.margin import MarginProblem
 from certcheck.problem.numbers import Number, exact, integers
 from certcheck.problem.sample import Sample
@@ -24,7 +24,6 @@ from certcheck.readers.arguments import as_model_and_sample, as_sample
 from certcheck.solve.display import CheckedResult
 from certcheck.solve.effort import Effort, Progress
 
-_OVER_ROOT = re.compile(r"(?P<above>[^/]+)/\s*(?:sqrt|√)\s*\(?(?P<square>[^()]+)\)?")
 _TAILS_SHOWN = 16
 
 
@@ -52,18 +51,10 @@ def constants(
         n: The instance's size, for q; by default 2k + 2k/Δ.
     """
     m0 = require_whole(m0, "m0", 1, MAX_TERMS)
-    c_squared = largest_c_squared(m0) if c is None else _square_of(c)
+    c_squared = largest_c_squared(m0) if c is None else square_of(c)
     if not c_squared:
         raise InputError(f"m0 is {m0}, but Lemma 12 fails for every C > 0 at m = 14; give an m0 of 15 or more")
     return ConstantsResult(c_squared, m0, _size(k, "k"), _size(n, "n"))
-
-
-def _square_of(c: Number) -> Fraction:
-    match = _OVER_ROOT.fullmatch(c.strip()) if isinstance(c, str) else None
-    above, square = (exact(match["above"], "C"), exact(match["square"], "C")) if match else (exact(c, "C"), Fraction(1))
-    if above <= 0 or square <= 0:
-        raise InputError(f"C is {c}; give a value above 0, like 1/8 or 1/sqrt(61)")
-    return above**2 / square
 
 
 def _size(given: Number | None, name: str) -> int | None:

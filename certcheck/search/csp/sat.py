@@ -1,9 +1,9 @@
 """Asking CaDiCaL, through PySAT, for an assignment or a proof."""
 
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any, NamedTuple
+from typing import IO, Any, NamedTuple
 
 import numpy as np
 
@@ -17,6 +17,7 @@ MAX_CONFLICTS = 1_000_000
 # A longer search gives no proof that fits a certificate.
 MAX_PROOF_CONFLICTS = 200_000
 _SLICE = 2000
+_NO_ROOM = "set TMPDIR to a folder with room."
 
 
 class Answer(NamedTuple):
@@ -43,15 +44,31 @@ def refutation(formula: list[Clause], answer: Answer, stopped: Callable[[], bool
         return Derivation([()]).proof_of(0)
     if answer.conflicts > MAX_PROOF_CONFLICTS:
         raise TooLong
+    try:
+        with tempfile.TemporaryFile() as trace:
+            return _traced_refutation(formula, trace, stopped)
+    except OSError as error:
+        raise GaveUp(f"The SAT solver's proof could not be kept ({error.strerror}); {_NO_ROOM}") from None
+
+
+def _traced_refutation(formula: list[Clause], trace: IO[bytes], stopped: Callable[[], bool]) -> dict[str, Any]:
     bindings = require_extra("pysolvers", "sat")
-    with tempfile.TemporaryFile() as trace, _solver() as solver:
+    with _solver() as solver:
         # PySAT's with_proof starts the trace before LRAT can be chosen, so it is started here instead.
         solver.configure({"lrat": 1, "binary": 0})
         solver.prfile, solver.prfp = trace, bindings.cadical195_tracepr(solver.cadical, trace)
         _satisfiable(solver, formula, 2 * MAX_PROOF_CONFLICTS, stopped)
         bindings.flushpr(solver.prfp)
         trace.seek(0)
-        return elaborate(formula, trace, stopped)
+        return elaborate(formula, _whole_lines(trace), stopped)
+
+
+def _whole_lines(trace: IO[bytes]) -> Iterator[bytes]:
+    """The solver does not report a failed write, so a full disk shows only as a line that is cut off."""
+    for line in trace:
+        if not line.endswith(b"\n"):
+            raise GaveUp(f"The SAT solver's proof is cut off; {_NO_ROOM}")
+        yield line
 
 
 def _solver() -> Any:

@@ -1,3 +1,6 @@
+import errno
+import tempfile
+
 import pytest
 
 from certcheck import csp
@@ -34,3 +37,22 @@ def test_a_proof_too_long_for_a_certificate_is_undecided(monkeypatch):
     monkeypatch.setattr(elaboration, "MAX_STEPS", 5)
     facts = csp.refute(generated("SAT_3", 20, 140), method="sat")
     assert facts.status == "undecided" and "holds 5 steps" in facts.notes[0]
+
+
+def no_room():
+    raise OSError(errno.ENOSPC, "No space left on device")
+
+
+def cut_off(make=tempfile.TemporaryFile):
+    trace = make()
+    rewind = trace.seek
+    trace.seek = lambda at: (trace.truncate(1), rewind(at))
+    return trace
+
+
+@pytest.mark.parametrize("temporary_file", [no_room, cut_off])
+def test_a_full_temporary_folder_keeps_the_bounds(monkeypatch, temporary_file):
+    pytest.importorskip("pysat")
+    monkeypatch.setattr(tempfile, "TemporaryFile", temporary_file)
+    facts = csp.value(ALL_SIGNS, method="sat")
+    assert (str(facts.lower), facts.upper) == ("7/8", 1) and "TMPDIR" in facts.notes[0]
