@@ -61,11 +61,14 @@ def split_rows(lines: Iterable[str], separator: str) -> Iterator[Row]:
 
 
 def _has_swallowed_rows(row: list[str], separator: str) -> bool:
-    """Whether, without the quotes, each of the row's lines would be a row of data."""
-    lines = [line.split(separator) for line in separator.join(row).split("\n") if line.strip()]
-    return len(lines) > 1 and all(
-        len(cells) >= len(row) and any(NUMBER.fullmatch(cell.strip()) for cell in cells) for cells in lines
-    )
+    """Whether, without the quotes, two of the row's lines would be rows with numbers where it has them."""
+
+    def numbers(cells: list[str]) -> set[int]:
+        return {at for at, cell in enumerate(cells) if NUMBER.fullmatch(cell.strip())}
+
+    lines = [line.split(separator) for line in separator.join(row).split("\n")]
+    found = [numbers(cells) for cells in lines if len(cells) == len(row)]
+    return sum(bool(places) and places >= numbers(row) for places in found) > 1
 
 
 def read_decimal_commas(table: Table, columns: list[int]) -> None:

@@ -92,6 +92,12 @@ def test_three_decimals_between_semicolons(mark, saved):
     assert read(saved(f"1{mark}250;1\n2;0\n")).point(0) == [Fraction(5, 4)]
 
 
+@pytest.mark.parametrize("note", ["a,\nb, c, d, e", "a,b\nc,d,e", "a\nb"])
+def test_commas_around_a_quoted_line_break(note, saved):
+    assert len(read(saved(f'u,v,note,y\n5,6,"{note}",0\n7,8,none,1\n'), drop="note")) == 2
+    assert len(read(saved(f'note,u,v,y\n"{note}",5,6,0\nnone,7,8,1\n'), drop="note")) == 2
+
+
 def test_semicolons_in_a_column_do_not_separate(saved):
     assert read(saved("tags," + CLEAN.replace("\n", "\na;b,", 3)), drop="tags").same_values(EXPECTED)
 
