@@ -35,11 +35,10 @@ def certify(
     plot: PlotFile = None,
 ) -> None:
     """Decide whether a model's error at margin (1 − ν)γ is at most (1 + δ)·OPT + ε·total."""
-    from certcheck.report.summary import certify_json, certify_lines
+    from certcheck.report.summary import certify_lines
 
     sample = data.read()
     require_plot(plot, sample)
     promise: dict[str, Any] = {"nu": nu, "delta": delta, "epsilon": epsilon, "as_given": as_given}
     result = certcheck.certify(model, sample, using=using, **promise, **problem.arguments(), **solving.arguments())
-    report = {"lines": certify_lines(result), "extra": certify_json(result)}
-    solving.finish(result, sample=result.problem.sample, plot=plot, **report)
+    solving.finish(result, sample=result.problem.sample, plot=plot, lines=certify_lines(result))

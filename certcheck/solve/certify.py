@@ -61,6 +61,15 @@ class CertifyResult(BoundedResult):
     def to_json(self) -> dict[str, Any]:
         return self.promise.claim(self.bounds)
 
+    def extra_json(self) -> dict[str, Any]:
+        """The keys of --json that are no part of the claim."""
+        low, high = (None if end is None else str(end) for end in self.ratio)
+        return {
+            "ratio": {"lower": low, "upper": high},
+            "constant_error": str(self.constant_error),
+            "constant_passes": self.constant_passes,
+        }
+
 
 def certify(
     model: Any,

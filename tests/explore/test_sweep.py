@@ -202,3 +202,15 @@ def test_a_table_that_cannot_be_replaced_costs_no_cell(caplog):
     assert Path("out.csv").read_text().startswith("saved;by")
     next(Path().glob("out-*.csv")).replace("out.csv")
     assert echo("a", "b").resumed == 2
+
+
+def test_the_table_has_the_keys_that_are_no_part_of_the_claim():
+    shutil.copy(IRIS, "iris.csv")
+    Path("model.json").write_text('{"weights": [0, 0, 0, 0], "intercept": 1}')
+    grid = {"data": "iris.csv", "model": "model.json", "gamma": 0.03, "intercept": True}
+    (row,) = certcheck.sweep(grid, output="out.csv").rows
+    assert (row["constant_error"], float(row["ratio.lower"]) > 1, "Read 100 rows" in row["data.notes"]) == (
+        "50",
+        True,
+        True,
+    )
