@@ -32,6 +32,10 @@ class Points:
     # For each point, the first row of the sample that equals it.
     first_rows: NDArray[np.intp]
 
+    def __post_init__(self) -> None:
+        for array in (self.literals, self.strict, self.weights, self.first_rows):
+            array.setflags(write=False)
+
     @classmethod
     def of(cls, problem: MarginProblem) -> "Points":
         sample = problem.sample

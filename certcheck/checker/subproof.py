@@ -52,6 +52,8 @@ class Subproof:
             values = getattr(self, name)
             if values.dtype != np.int64 or values.ndim != 1 or values.min(initial=0) < 0:
                 raise ProofError(f"{name} must be a list of integers from 0 to 2^63 - 1")
+            # What is saved later must be what was checked.
+            values.setflags(write=False)
         if not len(self.kinds) == len(self.assume_counts) == len(self.use_counts):
             raise ProofError("every step needs a kind and two counts")
         _require_partition(self.assume_counts, self.assumes)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
 from operator import mul
@@ -27,7 +28,9 @@ class Geometry:
     """Coordinate j of the search's vector u is w_j·scales[j]/margin, for w as in `Points` and centred points."""
 
     def __init__(self, problem: MarginProblem, points: Points, seed: int = 0) -> None:
-        self.problem, self.points, self.seed = problem, points, seed
+        # The search never holds the checker's arrays: compiled code would not see that they are read-only.
+        self.problem, self.points, self.seed = problem, _copy(points), seed
+        points = self.points
         self.dimension = dimension = len(points.literals) - 1
         self.stride = -(-dimension // LANES) * LANES
         self.margin = int(points.literals[-1, 0])
@@ -162,6 +165,10 @@ class Geometry:
         sizes = np.abs(vector * self.costs)
         largest = float(sizes.max())
         return largest * float(((sizes / largest) ** self.q).sum()) ** (1 / self.q) if largest else 0.0
+
+
+def _copy(points: Points) -> Points:
+    return replace(points, **{name: getattr(points, name).copy() for name in ("literals", "strict", "weights")})
 
 
 def _log10(value: Fraction) -> float:

@@ -106,7 +106,7 @@ def decide(promise: Promise, effort: Effort, known: Bounds | None = None) -> Cer
     """Prove only what the verdict needs, beyond the checked bounds that are `known`."""
     needed = promise.opt_needed(promise.error)
     goal = Fraction(0) if promise.outside_ball else needed
-    bounds = prove_bounds(promise.problem, effort, goal=goal, hints=[promise.model], known=known)
+    bounds = prove_bounds(promise.problem, effort, goal=goal, hints=[promise.model], known=known, polish=True)
     return CertifyResult(promise.problem, bounds, effort.interrupted, promise)
 
 

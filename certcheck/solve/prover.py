@@ -20,7 +20,7 @@ from certcheck.problem.numbers import total
 from certcheck.search import runs
 from certcheck.search.geometry import Geometry, Vector
 from certcheck.search.kernels.entry import kernels
-from certcheck.search.layout import require_room
+from certcheck.search.layout import MAX_FEATURES, require_room
 from certcheck.search.smoothing import smooth_start
 from certcheck.search.standing import Incumbent
 from certcheck.solve.attempt import Attempt, Done, Searcher, run_task
@@ -33,7 +33,7 @@ from certcheck.solve.pacing import load_untimed
 _FIRST_WORK = 30_000_000
 _TASK_WORK = 400_000_000
 _SHORT_WORK, _SHORT_WORK_PER_CELL = 7_500_000, 50
-_CLIMB_WORK_PER_CELL = 100
+_CLIMB_WORK_PER_CELL, _POLISH_WORK_PER_CELL = 100, 2000
 # A sample with more cells than this may keep one node busy for longer than Ctrl-C should wait.
 _INLINE_CELLS = 20_000
 # Past either of these, a sigmoid fit gives a better first classifier than local search does.
@@ -48,10 +48,12 @@ def prove_bounds(
     goal: Fraction | None = None,
     hints: Sequence[Halfspace] = (),
     known: Bounds | None = None,
+    polish: bool = False,
 ) -> Bounds:
     """Checked bounds that meet; with a `goal`, bounds that show OPT ≥ goal or OPT < goal. Wider if effort runs out.
 
     `hints` are classifiers to start from, at any scale. `known` are bounds checked already for this problem.
+    With `polish`, a witness that shows OPT < goal gets a short effort to improve it.
     """
     prover = _Prover(problem, effort, goal, known)
     try:
@@ -62,6 +64,10 @@ def prove_bounds(
             load_untimed(effort, kernels)
             with on_interrupt(prover.interrupt), ExitStack() as resources:
                 prover.run(resources)
+        if polish and prover.refuted and not effort.spent and problem.sample.dimension <= MAX_FEATURES:
+            load_untimed(effort, kernels)
+            with on_interrupt(prover.interrupt):
+                prover.polish()
     except KeyboardInterrupt:
         effort.interrupted = True
     upper, witness = prover.incumbent.witness
@@ -96,6 +102,16 @@ class _Prover:
         if self.goal is None:
             return self.lower >= self.incumbent.error
         return not self.lower < self.goal <= self.incumbent.error
+
+    @property
+    def refuted(self) -> bool:
+        return self.goal is not None and self.lower < self.incumbent.error < self.goal
+
+    def polish(self) -> None:
+        """The first classifier below the goal may be a constant, which tells a user little."""
+        self.goal = None
+        for _ in range(2):
+            self._climb(min(_TASK_WORK, _POLISH_WORK_PER_CELL * self.geometry.rows.size))
 
     def interrupt(self) -> None:
         self.effort.interrupted = True

@@ -88,3 +88,9 @@ def test_the_ladder_backs_off_from_a_rung_that_is_too_high():
 def test_too_many_features_are_refused_with_the_limit():
     with pytest.raises(certcheck.InputError, match="2,001 features; the search takes 2,000"):
         certcheck.opt([[0] * 2001, [1] * 2001], [1, -1], gamma="0.1", intercept=True)
+
+
+@pytest.mark.parametrize("model", [[-1, 1, 1, 1], [1, 1, 1, 1], [0, 1, 0, 0]])
+def test_a_fail_offers_a_good_classifier(model):
+    result = certcheck.certify(model, certcheck.read(CASES / "iris.csv"), gamma="0.03", delta=0.5, intercept=True)
+    assert (result.verdict, result.upper) == ("fail", 4)

@@ -9,6 +9,7 @@ import pytest
 
 import certcheck
 from certcheck.checker.conflicts import Conflict
+from certcheck.checker.points import Points
 from certcheck.checker.subproof import CLOSE
 from certcheck.search import runs
 from certcheck.search.geometry import Geometry
@@ -108,3 +109,27 @@ def test_a_lying_exact_solver_gives_true_bounds(monkeypatch, lie):
     for case in CASES:
         solved(*case)
     assert asked
+
+
+@pytest.mark.parametrize("table", ["literals", "weights"])
+def test_a_search_that_changes_its_exact_numbers_gives_true_bounds(monkeypatch, table):
+    build = Geometry.__init__
+
+    def spoilt(self, problem, points, *rest):
+        build(self, problem, points, *rest)
+        array = getattr(self.points, table)
+        # As compiled code would, through a pointer.
+        array.setflags(write=True)
+        array[-1] *= 3
+        build(self, problem, self.points, *rest)
+
+    monkeypatch.setattr(Geometry, "__init__", spoilt)
+    for case in CASES:
+        solved(*case)
+
+
+def test_the_checkers_arrays_cannot_be_changed():
+    points = Points.of(certcheck.opt(**noisy_case(0, "inf")).problem)
+    for array in (points.literals, points.strict, points.weights):
+        with pytest.raises(ValueError, match="read-only"):
+            array[0] = 0
