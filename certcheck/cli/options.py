@@ -38,7 +38,10 @@ PlotFile = Annotated[Path | None, _option("Output", "FILE", "Draw the result: .p
 @dataclass(frozen=True)
 class DataOptions:
     path: Annotated[Path, Argument(metavar="DATA", help="CSV, TSV, LIBSVM, ARFF or NumPy; - for standard input.")]
-    label: Annotated[str | None, _option("Data", "COLUMN", "The labels, by name or number; by default last.")] = None
+    label: Annotated[
+        str | None,
+        _option("Data", "COLUMN", "The labels, by name or number; by default as the file declares, else last."),
+    ] = None
     positive: Annotated[str | None, _option("Data", "VALUE", "The label that is +1; by default the greater.")] = None
     classes: Annotated[str | None, _option("Data", "A,B", "Keep only the rows with these two labels.")] = None
     drop: Annotated[list[str] | None, _option("Data", "COLUMN", "Leave out a column; may be repeated.")] = None

@@ -135,7 +135,8 @@ class RobustHalfspaceClassifier(ClassifierMixin, BaseEstimator):
         if len(close):
             written = _as_written(X, checked)
             rows = written.iloc[close] if hasattr(written, "iloc") else written[close]
-            scores[close] = self.halfspace_.predict(Sample(rows, np.ones(len(close), int)))
+            points = Sample(rows, np.ones(len(close), int), features=self.halfspace_.features)
+            scores[close] = self.halfspace_.predict(points)
         return self.classes_[(scores >= 0).astype(int)]
 
 

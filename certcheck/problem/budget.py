@@ -73,11 +73,23 @@ def _by_position(pairs: list[tuple[Any, Any]], sample: Sample) -> dict[int, Any]
     return stated
 
 
+def budget_text(budget: Sequence[Any], sample: Sample) -> str:
+    """What --budget takes for a value of each feature."""
+    names = sample.feature_names if _can_be_named(sample) else range(1, len(budget) + 1)
+    return ",".join(f"{name}={share}" for name, share in zip(names, budget, strict=False) if str(share) != "1")
+
+
+def _can_be_named(sample: Sample) -> bool:
+    names = sample.feature_names
+    return len(set(names)) == len(names) and all(name and name == name.strip() and "," not in name for name in names)
+
+
 def _numbered(name: Any, sample: Sample) -> int:
-    """Text like "2" is the second feature, unless the second column of the file might be another."""
+    """Text like "2" is the second feature. Where the file's second column might be another, names must be used."""
     source = sample.source or {}
     may_differ = (source and sample.features) or any(source.get(option) for option in ("drop", "label", "weight"))
-    if isinstance(name, str) and name.isdecimal() and 1 <= int(name) <= sample.dimension and not may_differ:
+    is_number = isinstance(name, str) and name.isdecimal() and 1 <= int(name) <= sample.dimension
+    if is_number and not (may_differ and _can_be_named(sample)):
         return int(name) - 1
     choices = ", ".join(sample.feature_names[:20])
     raise InputError(f"the budget names {name!r:.60}, which is not the name of one feature; choose from {choices}")

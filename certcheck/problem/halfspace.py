@@ -1,7 +1,7 @@
 """A linear classifier in exact numbers."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Any
@@ -48,6 +48,8 @@ class Halfspace:
             is_absent = given is None and name != "weights"
             if isinstance(given, str | bytes | set) or not (np.iterable(given) or is_absent):
                 raise InputError(f"the model's {name} are {given!r:.60}; give a list")
+        if isinstance(features, Mapping) or isinstance(classes, Mapping):
+            raise InputError("the model's features and classes cannot be mappings; give each as a list, in order")
         if isinstance(intercept, bool | np.bool_):
             raise InputError(f"the model's intercept is {intercept}; give a number, or leave it out")
         if hasattr(weights, "items"):

@@ -63,7 +63,9 @@ def _written(value: Any) -> str:
 
 def labelled(values: Any) -> list[tuple[Any, Any]]:
     """The labels and values of a mapping or a pandas Series, whose own items() would lengthen float32 values."""
-    if hasattr(values, "to_numpy") and values.ndim == 1:
+    if hasattr(values, "columns"):
+        raise InputError("weights and budgets cannot be a data frame; give one of its rows or columns")
+    if hasattr(values, "to_numpy"):
         return list(zip(values.keys(), values.to_numpy(), strict=True))
     return list(values.items())
 

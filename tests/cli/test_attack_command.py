@@ -24,3 +24,11 @@ def test_json(arguments):
     report = json.loads(run(*arguments, "--json").out)
     assert report["error"] == "2"
     assert report["points"][1] == {"row": 2, "robust": False, "radius": "2/5", "example": ["7/10", "-2/5"]}
+
+
+def test_the_table_keeps_the_rows_weights(tmp_path):
+    (tmp_path / "data.csv").write_text("a,sample_weight,y\n2,0.5,1\n-2,3,-1\n")
+    (tmp_path / "model.json").write_text("[1]")
+    run("attack", tmp_path / "data.csv", "--model", tmp_path / "model.json", "--gamma", 1, "--output", tmp_path / "o")
+    lines = (tmp_path / "o").read_text().splitlines()
+    assert lines == ["row,robust,radius,a,sample_weight,label", "1,1,2,2,0.5,1", "2,1,2,-2,3,-1"]

@@ -56,3 +56,13 @@ def test_a_score_of_exactly_zero_gives_the_second_class():
 
 def test_negative_n_jobs_count_back_from_every_core():
     assert RobustHalfspaceClassifier(n_jobs=-2).fit([[0], [1]], [0, 1]).error_ == 0
+
+
+def test_options_of_the_other_method_are_not_ignored_silently():
+    with pytest.warns(UserWarning, match="does not use delta"):
+        RobustHalfspaceClassifier(delta=0.5).fit([[-1], [1]], [0, 1])
+
+
+def test_a_tie_is_predicted_whatever_the_columns_are_named():
+    fitted = RobustHalfspaceClassifier(fit_intercept=False).fit(pd.DataFrame({"id": [-1, 1]}), [0, 1])
+    assert fitted.predict(pd.DataFrame({"id": [0]})).tolist() == [1]

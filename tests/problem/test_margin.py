@@ -5,6 +5,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from certcheck import read
+from certcheck.problem.budget import budget_text
 from certcheck.problem.errors import InputError
 from certcheck.problem.halfspace import Halfspace
 from certcheck.problem.margin import MarginProblem
@@ -97,3 +99,13 @@ def test_a_bad_budget_is_refused(given):
 def test_the_class_must_be_a_flag():
     with pytest.raises(InputError, match="True or False"):
         problem([[1]], [1], intercept="no")
+
+
+@pytest.mark.parametrize(("header", "text"), [("a,dose (mg),c,y", "dose (mg)=0"), ('a,"dose, mg",c,y', "1=0")])
+def test_a_file_takes_numbers_for_features_only_where_names_cannot_serve(header, text, tmp_path):
+    (tmp_path / "data.csv").write_text(f"{header}\n1,2,3,0\n4,5,7,1\n")
+    sample = read(tmp_path / "data.csv", drop="a")
+    assert budget_text([0, 1], sample) == text
+    assert MarginProblem.of(sample, 1, budget=text).budget == (0, 1)
+    with pytest.raises(InputError, match="not the name"):
+        MarginProblem.of(sample, 1, budget="2=0" if "(" in header else "3=0")

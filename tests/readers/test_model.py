@@ -193,3 +193,10 @@ def test_a_deeply_nested_model_is_refused(saved):
     # Whether this depth exhausts the stack depends on the version of Python.
     with pytest.raises(InputError, match=r"nested too deeply|weight 1 of the model"):
         read_model(saved('{"weights": [' + "[" * 700 + "1" + "]" * 700 + ", 0.5]}"))
+
+
+def test_a_frame_or_a_mapping_is_not_read_as_its_labels():
+    with pytest.raises(InputError, match="data frame"):
+        Halfspace(pd.DataFrame([[5, 7]]))
+    with pytest.raises(InputError, match="mappings"):
+        Halfspace([1], classes={"yes": 1, "no": -1})
