@@ -98,10 +98,10 @@ class Sample:
         numerators, denominator = _lowest_terms(numerators, denominator)
         weights, weight_denominator = _lowest_terms(weights, weight_denominator)
         sample.__dict__.update(
-            numerators=numerators,
+            numerators=_frozen(numerators),
             denominator=denominator,
-            labels=labels.astype(np.int8),
-            weight_numerators=weights,
+            labels=_frozen(labels.astype(np.int8, copy=False)),
+            weight_numerators=_frozen(weights),
             weight_denominator=weight_denominator,
             features=None if features is None else tuple(features),
             classes=classes,
@@ -164,6 +164,14 @@ class Sample:
         """Whether the rows agree, in order. Names play no part."""
         fields = ("denominator", "weight_denominator", "labels", "weight_numerators", "numerators")
         return all(np.array_equal(getattr(self, name), getattr(other, name)) for name in fields)
+
+
+def _frozen(values: NDArray[Any]) -> NDArray[Any]:
+    """A read-only array, so that neither the caller nor the search can change what a proof is about."""
+    if values.flags.writeable or not values.flags.owndata:
+        values = values.copy()
+        values.setflags(write=False)
+    return values
 
 
 def _lowest_terms(numerators: Integers, denominator: int) -> tuple[Integers, int]:
