@@ -37,10 +37,10 @@ def learn(
     ] = None,
 ) -> None:
     """Run the paper's learner until its error at (1 − ν)γ is proved within (1 + δ)·OPT, by default for up to 60 s."""
-    from certcheck.report.learning import learn_json, learn_lines
+    from certcheck.report.learning import learn_lines
 
     given = {name: value for name, value in solving.arguments().items() if value is not None}
     learning: dict[str, Any] = {"nu": nu, "delta": delta, "epsilon": epsilon, "online": online, "restarts": restarts}
     result = certcheck.learn(data.read(), output=output, **learning, **problem.arguments(), **given)
     lines = learn_lines(result) + [f"Model: {output}"] * (output is not None)
-    solving.finish(result, sample=result.problem.sample, lines=lines, extra=learn_json(result))
+    solving.finish(result, sample=result.problem.sample, lines=lines)

@@ -47,6 +47,11 @@ class LearnResult(CertifyResult):
     log10_restarts_needed: float | None
     theorem2: Requirements | None
 
+    def extra_json(self) -> dict[str, Any]:
+        names = ("online", "mistake_bound", "restarts", "steps", "caveats", "log10_restarts_needed")
+        history = {name: getattr(self, name) for name in names}
+        return {**super().extra_json(), **history, "theorem2": self.theorem2 and self.theorem2.to_json()}
+
 
 def learn(
     X: Any,

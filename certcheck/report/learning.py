@@ -1,9 +1,9 @@
 """What `certcheck learn` says beside its verdict."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from certcheck.problem.numbers import plain
-from certcheck.report.summary import certify_json, certify_lines, formula
+from certcheck.report.summary import certify_lines, formula
 
 if TYPE_CHECKING:
     from certcheck.learners.learn import LearnResult
@@ -30,9 +30,3 @@ def learn_lines(result: "LearnResult") -> list[str]:
 
 def _runs(logarithm: float | None) -> str:
     return "δ above 0" if logarithm is None else f"about 10^{logarithm:.0f} runs"
-
-
-def learn_json(result: "LearnResult") -> dict[str, Any]:
-    names = ("online", "mistake_bound", "restarts", "steps", "caveats", "log10_restarts_needed")
-    theorem2 = result.theorem2 and result.theorem2.to_json()
-    return {**certify_json(result), **{name: getattr(result, name) for name in names}, "theorem2": theorem2}

@@ -92,12 +92,3 @@ def _ratio_line(result: "CertifyResult") -> str:
     if high is None:
         return f"error/OPT ≥ {least}."
     return f"{least} ≤ error/OPT ≤ {Decimal(math.ceil(high * 1000)).scaleb(-3)}."
-
-
-def certify_json(result: "CertifyResult") -> dict[str, Any]:
-    low, high = (None if end is None else str(end) for end in result.ratio)
-    return {
-        "ratio": {"lower": low, "upper": high},
-        "constant_error": str(result.constant_error),
-        "constant_passes": result.constant_passes,
-    }

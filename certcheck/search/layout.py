@@ -15,7 +15,7 @@ from certcheck.search.kernels.writer import Writer
 from certcheck.search.standing import Aim
 
 # A basis is a dense square of this side.
-MAX_FEATURES = 2000
+MAX_FEATURES = 5000
 # Pricing settles for the best of this many literals, so that a pivot costs the same in a sample of any size.
 _WINDOW = 384
 # A subproof ends when one of its lists has a number of entries between these. The second keeps a record well under

@@ -22,5 +22,5 @@ def test_the_report_says_whether_the_guarantee_applies(tmp_path):
 
 
 def test_no_gap_is_bad_input(tmp_path):
-    status, _, err = run("learn", *TERMS, "--nu", "0", "--output", tmp_path / "model.json")
+    status, _, err = run("learn", *TERMS[:3], "--nu", "0", "--delta", "1", "--output", tmp_path / "model.json")
     assert status == 2 and "margin gap" in err and not (tmp_path / "model.json").exists()

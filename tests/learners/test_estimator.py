@@ -3,6 +3,7 @@ import pickle
 import numpy as np
 import pandas as pd
 import pytest
+import sklearn
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
@@ -15,6 +16,8 @@ from certcheck.learners.estimator import RobustHalfspaceClassifier
     [RobustHalfspaceClassifier(time_limit=2), RobustHalfspaceClassifier(method="paper", delta=1, time_limit=2)]
 )
 def test_scikit_learn_checks(estimator, check):
+    if sklearn.__version__.startswith("1.6.") and "sample_weight_equivalence" in check.func.__name__:
+        pytest.skip("in scikit-learn 1.6 this check gives its two samples different labels")
     check(estimator)
 
 

@@ -86,8 +86,8 @@ def test_the_ladder_backs_off_from_a_rung_that_is_too_high():
 
 
 def test_too_many_features_are_refused_with_the_limit():
-    with pytest.raises(certcheck.InputError, match="2,001 features; the search takes 2,000"):
-        certcheck.opt([[0] * 2001, [1] * 2001], [1, -1], gamma="0.1", intercept=True)
+    with pytest.raises(certcheck.InputError, match="5,001 features; the search takes 5,000"):
+        certcheck.opt([[0] * 5001, [1] * 5001], [1, -1], gamma="0.1", intercept=True)
 
 
 @pytest.mark.parametrize("model", [[-1, 1, 1, 1], [1, 1, 1, 1], [0, 1, 0, 0]])
