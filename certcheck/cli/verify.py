@@ -65,6 +65,7 @@ class CspTerms:
     shift: Annotated[str | None, _term("CSP", "shift", "HEX", "The shift of predicate or reduce.")] = None
     group: Annotated[int | None, _term("CSP", "group", "SIZE", "The groups of reduce.")] = None
     coins: Annotated[str | None, _term("CSP", "coins", "BITS", "The coins of reduce.")] = None
+    seed: Annotated[int | None, _term("CSP", "seed", "N", "The seed of the coins of reduce.")] = None
     assignment: Annotated[str | None, _term("CSP", "assignment", "SIGNS", "The assignment of reduce.")] = None
 
 

@@ -52,7 +52,11 @@ def _match_reduction(comparison: Comparison) -> None:
     if claim["group"] is not None:
         comparison.term("group", str(claim["group"]), rational)
         comparison.not_compared.append("fresh constraints")
-    comparison.term("coins", claim["coins"], lambda value, _: "".join("01"[coin] for coin in as_coins(value).tolist()))
+    # The checker has drawn the coins from the seed, if the claim has one. So either term settles them.
+    if claim["seed"] is not None and ("seed" in comparison.given or "coins" not in comparison.given):
+        comparison.term("seed", str(claim["seed"]), rational)
+    if claim["seed"] is None or "coins" in comparison.given:
+        comparison.term("coins", claim["coins"], _bits)
     comparison.term(
         "assignment", _signs(claim["assignment"]), lambda value, _: _signs(as_assignment(value, instance["variables"]))
     )
@@ -64,6 +68,10 @@ def _match_shift(comparison: Comparison, claimed: str, predicate: str) -> None:
 
 def _predicate_name(value: Any, _: str) -> str:
     return as_predicate(value).name
+
+
+def _bits(value: Any, _: str) -> str:
+    return "".join("01"[coin] for coin in as_coins(value).tolist())
 
 
 def _signs(assignment: Any) -> str:

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from certcheck.checker.bounds import claimed_problem
+from certcheck.problem.budget import budget_text
 from certcheck.problem.errors import InputError
 from certcheck.problem.margin import MarginProblem
 from certcheck.problem.sample import Sample
@@ -54,7 +55,8 @@ def _match_problem(comparison: Comparison, sample: Sample, *, has_class: bool = 
     The referee's problem is made as the command makes it, so it has the same defaults, and budgets go by the
     referee's names and ranges.
     """
-    claimed = claimed_problem(comparison.claim | {"gamma": "0"}, comparison.certificate.samples[0]).to_json()
+    theirs = comparison.certificate.samples[0]
+    claimed = claimed_problem(comparison.claim | {"gamma": "0"}, theirs).to_json()
     del claimed["gamma"]
     stated = {name: comparison.given[name] for name in claimed if name in comparison.given}
     expected = MarginProblem.of(sample, 0, **stated).to_json()
@@ -62,20 +64,14 @@ def _match_problem(comparison: Comparison, sample: Sample, *, has_class: bool = 
         # An attack is on one model. Like the command, this takes --intercept, and the claim is the same with it.
         del claimed["intercept"]
         comparison.compared += ["intercept"] if "intercept" in stated else []
+    # For the advice only. The author may have dropped columns, so the author's names come first.
+    named = theirs if theirs.features and sample.features else sample
     for name, value in claimed.items():
-        comparison.claimed_terms[name] = _by_feature(value, sample) if isinstance(value, list) else value
+        comparison.claimed_terms[name] = budget_text(value, named) if name == "budget" and value else value
         if name in stated or comparison.strict:
             comparison.expect(name, value, expected[name])
         else:
             comparison.not_compared.append(name)
-
-
-def _by_feature(budget: list[str], sample: Sample) -> str:
-    """Like age=2,year=0. Features go by number unless all their names are plain words."""
-    names = sample.feature_names
-    if len(set(names)) != len(budget) or len(names) != len(budget) or not all(map(str.isidentifier, names)):
-        names = tuple(str(number) for number in range(1, len(budget) + 1))
-    return ",".join(f"{name}={share}" for name, share in zip(names, budget, strict=True) if share != "1")
 
 
 def _margins(value: Any, _: str) -> str:

@@ -91,6 +91,7 @@ def verify(
     shift: Any = None,
     group: int | None = None,
     coins: Any = None,
+    seed: int | None = None,
     assignment: Any = None,
     expect_opt: Number | None = None,
     require: str | Sequence[str] | None = None,
@@ -107,7 +108,7 @@ def verify(
         gamma: The margin, or a curve's margins. With it, a term that is left out has its command's default.
         norm, intercept, budget, delta, nu, epsilon, as_given: As in `opt`, `certify`, `attack`, `curve` and `gap`.
         ell, q, sample, alpha, c, m0, k, n: As in the `labelcover` functions.
-        predicate, t, implies, route, shift, group, coins, assignment: As in the `csp` functions.
+        predicate, t, implies, route, shift, group, coins, seed, assignment: As in the `csp` functions.
         expect_opt: Both proved bounds must be this number.
         require: The names of checks that must hold.
         jobs: The processes for a long proof; by default one for each core.

@@ -186,6 +186,14 @@ def test_the_choices_of_a_reduction_are_terms(term):
     assert term[0][2:] in rejected_until_pasted("--data", "i.csp", *term)
 
 
+def test_chosen_coins_do_not_pass_for_those_of_a_seed():
+    run("csp", "reduce", "i.csp", "--route", "halfspace", "--seed", "5", "--certificate", "a.cert")
+    assert "seed is 5, not 0" in rejected_until_pasted("--seed", "0")
+    assert verified("--seed", "5", "--coins", verified()[1]["claim"]["coins"])[0] == 0
+    run("csp", "reduce", "i.csp", "--route", "halfspace", "--coins", "11", "--certificate", "a.cert")
+    assert "has no seed" in rejected_until_pasted("--seed", "0")
+
+
 def test_the_constants_and_predicates_have_terms():
     assert "c is" in rejected_until_pasted("--c", "1/1000", certificate=STORED / "labelcover-constants.cert")
     assert "SAT_7" in rejected_until_pasted("--predicate", "SAT_7", certificate=STORED / "csp-predicate-table.cert")

@@ -80,9 +80,11 @@ def test_a_sample_made_in_python_is_tied_to_its_file(saved):
     assert not verify(certificate, data=saved("1,b\n2,a\n")).valid
 
 
-def test_a_libsvm_file_is_reread_at_the_models_width(saved):
+def test_a_libsvm_file_is_read_at_the_referees_width(saved):
     path = saved("1 2:5\n-1 2:-5\n")
-    assert verify(certcheck.certify([0, 1, 1], read(path), gamma=1).certificate, data=path, model=[0, 1, 1])
+    certificate = certcheck.certify([0, 1, 1], read(path, dimension=3), gamma=1).certificate
+    assert verify(certificate, data=path, model=[0, 1, 1], dimension=3)
+    assert "--dimension 3" in verify(certificate, data=path, model=[0, 1, 1]).matching_options
 
 
 def test_damage_is_invalid_and_another_file_is_bad_input(passed, saved, tmp_path):
@@ -139,7 +141,5 @@ def test_an_estimator_that_predicts_otherwise_is_not_the_certified_model():
     honest = LogisticRegression().fit(X, y)
     certificate = certcheck.attack(honest, X, y, gamma=0).certificate
     assert verify(certificate, model=honest)
-    try:
-        assert not verify(certificate, model=Contrary().fit(X, y)).valid
-    except InputError as error:
-        assert "predict" in str(error)
+    with pytest.raises(InputError, match="its own predict"):
+        verify(certificate, model=Contrary().fit(X, y))
