@@ -5,8 +5,8 @@ import statistics
 import time
 from pathlib import Path
 
+from benchmarks.other_solvers import Peer, installed_peers
 from benchmarks.pages import ROOT, machine, write_table
-from benchmarks.peers import Peer, installed_peers
 from benchmarks.race import Row, heading, line, run_peers
 from certcheck import labelcover
 

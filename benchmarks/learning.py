@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 
 import certcheck
-from certcheck.explore.samples import outliers, planted
 from certcheck.testing import find_counterexample
+from certcheck.testing.samples import outliers, planted
 
 CASES = Path(__file__).parent.parent / "cases"
 # Generator, points, features, γ and the share of flipped labels.

@@ -14,10 +14,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 import certcheck
+from benchmarks.other_solvers import Peer, installed_peers
 from benchmarks.pages import PERFORMANCE, ROOT, machine, write_table
-from benchmarks.peers import Peer, installed_peers
 from certcheck.problem.margin import MarginProblem
-from certcheck.search.peers.common import Proposal
+from certcheck.search.other_solvers.common import Proposal
 
 
 class Row(NamedTuple):

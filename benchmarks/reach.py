@@ -16,7 +16,7 @@ import numpy as np
 
 import certcheck
 from benchmarks.pages import PERFORMANCE, ROOT, markdown, write_table
-from certcheck.problem.labelcover.gadget import Gadget
+from certcheck.labelcover.model.gadget import Gadget
 
 Value = TypeVar("Value")
 Case = dict[str, Any]

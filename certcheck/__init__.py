@@ -9,11 +9,8 @@ from typing import TYPE_CHECKING, Any
 __version__ = "0.1.0"
 
 if TYPE_CHECKING:
-    from certcheck import learners, testing
+    from certcheck import csp, labelcover, learners, testing
     from certcheck.checker.certificate import Certificate
-    from certcheck.explore import csp, labelcover
-    from certcheck.explore.gap import gap
-    from certcheck.explore.sweep import sweep
     from certcheck.learners.estimator import RobustHalfspaceClassifier as RobustHalfspaceClassifier
     from certcheck.learners.learn import learn
     from certcheck.problem.errors import CertcheckError, InputError, UndecidedError
@@ -22,7 +19,6 @@ if TYPE_CHECKING:
     from certcheck.readers.arguments import as_halfspace
     from certcheck.readers.data import read
     from certcheck.readers.model import read_model
-    from certcheck.readers.verification import verify
     from certcheck.report.contents import show
     from certcheck.report.export import export
     from certcheck.report.plots import plot, save_plot
@@ -30,7 +26,10 @@ if TYPE_CHECKING:
     from certcheck.solve.certify import certify
     from certcheck.solve.cross_check import cross_check
     from certcheck.solve.curve import curve
+    from certcheck.solve.gap import gap
     from certcheck.solve.opt import opt
+    from certcheck.sweeps.running import sweep
+    from certcheck.verification.verify import verify
 
 # Without RobustHalfspaceClassifier, so that `import *` needs no scikit-learn.
 __all__ = [
@@ -76,7 +75,7 @@ _HOMES = {
     "cross_check": "solve.cross_check",
     "curve": "solve.curve",
     "export": "report.export",
-    "gap": "explore.gap",
+    "gap": "solve.gap",
     "learn": "learners.learn",
     "opt": "solve.opt",
     "plot": "report.plots",
@@ -84,10 +83,10 @@ _HOMES = {
     "read_model": "readers.model",
     "save_plot": "report.plots",
     "show": "report.contents",
-    "sweep": "explore.sweep",
-    "verify": "readers.verification",
+    "sweep": "sweeps.running",
+    "verify": "verification.verify",
 }
-_PACKAGES = {"csp": "explore.csp", "labelcover": "explore.labelcover", "learners": "learners", "testing": "testing"}
+_PACKAGES = {"csp": "csp", "labelcover": "labelcover", "learners": "learners", "testing": "testing"}
 
 
 def __getattr__(name: str) -> Any:

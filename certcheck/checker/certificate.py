@@ -12,9 +12,9 @@ from certcheck.checker.proof import Proof
 from certcheck.checker.records import MAX_RECORD_BYTES, decode_record, encode_record, field, read_record
 from certcheck.checker.stored import StoredFile, StoredProof
 from certcheck.problem.errors import InputError, ProofError
-from certcheck.problem.files import PathLike, whole_file
 from certcheck.problem.numbers import Integers, magnitude, require_short, total
 from certcheck.problem.sample import MAX_CELLS, Sample
+from certcheck.runtime.files import PathLike, whole_file
 
 FORMAT_VERSION = 1
 MAX_SAMPLE_BYTES = 1 << 30

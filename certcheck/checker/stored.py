@@ -10,8 +10,8 @@ from typing import BinaryIO, cast
 
 from certcheck.checker.proof import Proof
 from certcheck.problem.errors import InputError
-from certcheck.problem.files import PathLike
-from certcheck.problem.shared_file import SharedFile
+from certcheck.runtime.files import PathLike
+from certcheck.runtime.shared_file import SharedFile
 
 _SHORT_BYTES = 1 << 24
 # On Windows nobody can replace or delete a file that we hold open.

@@ -12,7 +12,7 @@ from certcheck.checker.records import decode_record, encode_record
 from certcheck.checker.subproof import Subproof
 from certcheck.problem.errors import CertcheckError, InputError
 from certcheck.problem.norm import Norm
-from certcheck.problem.processes import Processes
+from certcheck.runtime.processes import Processes
 
 
 def proved_lower_bound(points: Points, records: Iterable[bytes], jobs: int = 1) -> Fraction:

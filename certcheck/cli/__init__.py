@@ -12,9 +12,9 @@ import typer
 from certcheck import __version__
 from certcheck.cli.repeats import refuse_repeats
 from certcheck.problem.errors import InputError, UndecidedError
-from certcheck.problem.signals import termination_as_interrupt
-from certcheck.problem.streams import forgiving_streams
 from certcheck.report.console import NoticeHandler, emit, notice
+from certcheck.runtime.signals import termination_as_interrupt
+from certcheck.runtime.streams import forgiving_streams
 
 COMMANDS = ("opt", "certify", "verify", "show", "learn", "attack", "curve", "export", "sweep")
 GROUPS = ("labelcover", "csp")
@@ -66,7 +66,7 @@ def _application(arguments: list[str]) -> typer.Typer:
     app.callback()(_root)
     asked = [name for name in arguments[:1] if name in COMMANDS + GROUPS]
     for name in asked or COMMANDS + GROUPS:
-        member = import_module(f"certcheck.cli.{name}").app
+        member = import_module(f"certcheck.{name}.commands" if name in GROUPS else f"certcheck.cli.{name}").app
         if name in GROUPS:
             app.add_typer(member, name=name, no_args_is_help=True)
         else:

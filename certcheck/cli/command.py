@@ -11,9 +11,9 @@ import typer
 
 from certcheck.cli.outputs import require_writable
 from certcheck.problem.errors import InputError
-from certcheck.problem.keeping import keeping_proofs
-from certcheck.problem.signals import second_interrupt_only
 from certcheck.report.console import emit, emit_json, end_progress, notice
+from certcheck.runtime.keeping import keeping_proofs
+from certcheck.runtime.signals import second_interrupt_only
 
 # Marks an option that names an output file: Annotated[Path, typer.Option(), WRITES]. Any other Path is an input.
 WRITES = object()

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from certcheck.problem.errors import InputError
-from certcheck.problem.files import probe_folder
+from certcheck.runtime.files import probe_folder
 
 
 def require_writable(outputs: Sequence[Path], *, inputs: Sequence[Path] = ()) -> None:

@@ -13,7 +13,7 @@ from certcheck.learners.online import BY_NAME, BuiltIn, OnlineFactory, OnlineLea
 from certcheck.learners.scaling import BallProblem
 from certcheck.problem.errors import InputError
 from certcheck.problem.halfspace import Halfspace
-from certcheck.solve.effort import Effort
+from certcheck.runtime.effort import Effort
 
 # Work is counted in cells of the table, about 0.3 ns each. A call into the kernel stays short, for Ctrl-C.
 _CALL_WORK = 30_000_000

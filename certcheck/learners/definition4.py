@@ -15,9 +15,9 @@ from certcheck.problem.margin import MarginProblem
 from certcheck.problem.numbers import Number, plain
 from certcheck.problem.sample import Sample
 from certcheck.readers.arguments import as_sample
-from certcheck.solve.display import Described
-from certcheck.solve.effort import Effort
-from certcheck.solve.prover import prove_bounds
+from certcheck.results import Described
+from certcheck.runtime.effort import Effort
+from certcheck.search.prover import prove_bounds
 
 ORDERS = ("given", "cycle", "worst", "mildest")
 

@@ -17,11 +17,11 @@ from certcheck.problem.labels import label_name
 from certcheck.problem.margin import MarginProblem
 from certcheck.problem.numbers import Number, integers
 from certcheck.problem.sample import Sample
+from certcheck.runtime.effort import Effort
+from certcheck.runtime.pacing import load_untimed
 from certcheck.search.kernels.entry import kernels
-from certcheck.solve.effort import Effort
+from certcheck.search.prover import prove_bounds
 from certcheck.solve.opt import OptResult
-from certcheck.solve.pacing import load_untimed
-from certcheck.solve.prover import prove_bounds
 
 if TYPE_CHECKING:
     from certcheck.learners.learn import LearnResult

@@ -14,14 +14,14 @@ from certcheck.learners.kernels.run import advance
 from certcheck.learners.online import LEAST_GAP, OnlineFactory, margin_gap, online_factory
 from certcheck.learners.scaling import BallProblem
 from certcheck.problem.counts import require_whole
-from certcheck.problem.files import PathLike
 from certcheck.problem.margin import MarginProblem
 from certcheck.problem.numbers import Number
 from certcheck.readers.arguments import as_sample
+from certcheck.runtime.effort import Effort, Progress
+from certcheck.runtime.files import PathLike
+from certcheck.runtime.pacing import load_untimed, stoppable
 from certcheck.search.kernels.entry import kernels
 from certcheck.solve.certify import CertifyResult, decide_briefly
-from certcheck.solve.effort import Effort, Progress
-from certcheck.solve.pacing import load_untimed, stoppable
 
 DEFAULT_SECONDS = 60
 _FIRST_WORK, _FIRST_STEPS, _FIRST_PROOF_SECONDS = 30_000_000, 3000, 0.5

@@ -10,11 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from certcheck.problem.errors import InputError
-from certcheck.problem.files import PathLike, whole_file
 from certcheck.problem.labels import folded, label_name
 from certcheck.problem.norm import Norm
 from certcheck.problem.numbers import Integers, exact, labelled, over_common_denominator, scalable
 from certcheck.problem.sample import Sample
+from certcheck.runtime.files import PathLike, whole_file
 
 
 @dataclass(frozen=True, init=False)

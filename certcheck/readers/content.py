@@ -9,7 +9,7 @@ from contextlib import nullcontext
 from itertools import islice
 
 from certcheck.problem.errors import InputError
-from certcheck.problem.files import PathLike
+from certcheck.runtime.files import PathLike
 
 MAX_FILE_BYTES = 1 << 30
 _PIECE_BYTES = 1 << 20

@@ -8,7 +8,6 @@ import numpy as np
 
 from certcheck.problem.counts import counted, require_whole
 from certcheck.problem.errors import InputError
-from certcheck.problem.files import PathLike
 from certcheck.problem.labels import LabelKey, label_key, label_list, label_name, signed_labels
 from certcheck.problem.matrix import join_columns
 from certcheck.problem.sample import Sample
@@ -21,6 +20,7 @@ from certcheck.readers.libsvm import is_libsvm, read_libsvm
 from certcheck.readers.roles import roles, split_list
 from certcheck.readers.separators import read_decimal_commas
 from certcheck.readers.table import Table, listed
+from certcheck.runtime.files import PathLike
 
 # A name, or a number from 1.
 Column = str | int

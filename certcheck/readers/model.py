@@ -9,14 +9,14 @@ from typing import Any
 
 import numpy as np
 
-from certcheck.checker.kinds import MODULES
 from certcheck.problem.errors import InputError
-from certcheck.problem.files import PathLike
 from certcheck.problem.halfspace import Halfspace
 from certcheck.problem.numbers import MAX_DIGITS, exact
 from certcheck.readers.arrays import is_numpy, load_arrays
 from certcheck.readers.content import file_name, read_bytes, text_lines
 from certcheck.readers.table import listed
+from certcheck.runtime.files import PathLike
+from certcheck.verification.kinds import MODULES
 
 _SPELLINGS = {
     "weights": ("weights", "weight", "w", "coef", "coefs", "coefficients"),

@@ -8,9 +8,9 @@ from typing import Any
 from certcheck.checker.certificate import FORMAT_VERSION, Certificate
 from certcheck.checker.subproof import CLOSE, FORCE, HARDEN, RIGHT, SPLIT, WRONG, Subproof
 from certcheck.problem.errors import InputError, ProofError
-from certcheck.problem.files import PathLike
 from certcheck.problem.numbers import Integers, plain
 from certcheck.problem.sample import Sample
+from certcheck.runtime.files import PathLike
 
 _STEPS = {SPLIT: "split", FORCE: "force", HARDEN: "harden", CLOSE: "close"}
 _LINE_WIDTH = 110

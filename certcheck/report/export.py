@@ -6,13 +6,13 @@ from typing import Any
 
 from certcheck.checker.claims import Outcome
 from certcheck.problem.errors import InputError
-from certcheck.problem.files import PathLike, whole_file
 from certcheck.problem.margin import MarginProblem
 from certcheck.problem.numbers import Number, non_negative
 from certcheck.readers.arguments import as_sample
-from certcheck.search.peers.milp import Milp
-from certcheck.search.peers.smt import smtlib
-from certcheck.solve.display import Displayed
+from certcheck.results import Displayed
+from certcheck.runtime.files import PathLike, whole_file
+from certcheck.search.other_solvers.milp import Milp
+from certcheck.search.other_solvers.smt import smtlib
 
 FORMATS = {".smt2": "SMT-LIB", ".lp": "LP", ".mps": "MPS"}
 

@@ -2,9 +2,9 @@
 
 import json
 
-from certcheck.readers.advice import as_options, authors_reading
-from certcheck.readers.verification import Verification
 from certcheck.report.summary import sample_lines
+from certcheck.verification.advice import as_options, authors_reading
+from certcheck.verification.verify import Verification
 
 
 def verification_lines(result: Verification) -> list[str]:

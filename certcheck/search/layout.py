@@ -4,6 +4,7 @@ import math
 
 from certcheck.problem.errors import InputError
 from certcheck.search.geometry import Geometry
+from certcheck.search.incumbent import Aim
 from certcheck.search.kernels.basis import Step, new_basis
 from certcheck.search.kernels.blocks import Room
 from certcheck.search.kernels.lanes import TILE
@@ -12,7 +13,6 @@ from certcheck.search.kernels.space import Space
 from certcheck.search.kernels.table import Solver, Table
 from certcheck.search.kernels.ties import Ties
 from certcheck.search.kernels.writer import Writer
-from certcheck.search.standing import Aim
 
 # A basis is a dense square of this side.
 MAX_FEATURES = 5000

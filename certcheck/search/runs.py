@@ -7,7 +7,9 @@ import numpy as np
 
 from certcheck.checker.conflicts import Conflict
 from certcheck.checker.subproof import FREE, RIGHT, Subproof
+from certcheck.search.exact_callback import CALLBACK, Referee
 from certcheck.search.geometry import Vector
+from certcheck.search.incumbent import Aim
 from certcheck.search.kernels.blocks import Bytes, Ints, Room
 from certcheck.search.kernels.entry import kernels
 from certcheck.search.kernels.insertion import Climb
@@ -17,8 +19,6 @@ from certcheck.search.kernels.space import INCUMBENT
 from certcheck.search.kernels.tree import Tree
 from certcheck.search.kernels.writer import Writer
 from certcheck.search.layout import new_pool, new_solver, new_ties, new_writer
-from certcheck.search.referee import CALLBACK, Referee
-from certcheck.search.standing import Aim
 
 # The states of a subproof's roots, or of the nodes that it leaves open, take at most this many bytes.
 MAX_NODE_BYTES = 1 << 22

@@ -15,14 +15,14 @@ from certcheck.checker.attack import Target
 from certcheck.checker.certificate import Certificate
 from certcheck.checker.claims import Outcome
 from certcheck.problem.errors import InputError, ProofError
-from certcheck.problem.files import PathLike
 from certcheck.problem.halfspace import Halfspace
 from certcheck.problem.margin import MarginProblem
 from certcheck.problem.numbers import MAX_DIGITS, Number, integer_root, plain
 from certcheck.problem.sample import Sample
 from certcheck.readers.arguments import as_model_and_sample
+from certcheck.results import Displayed
+from certcheck.runtime.files import PathLike
 from certcheck.solve.attack_table import save_attack
-from certcheck.solve.display import Displayed
 
 _RADIUS_DIGITS, _EXTRA_BITS = 15, 64
 

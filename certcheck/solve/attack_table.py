@@ -7,9 +7,9 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from certcheck.problem.columns import WEIGHT_COLUMN
-from certcheck.problem.files import PathLike, whole_file
 from certcheck.problem.labels import label_key
 from certcheck.problem.numbers import plain
+from certcheck.runtime.files import PathLike, whole_file
 
 if TYPE_CHECKING:
     from certcheck.solve.attack import AttackResult

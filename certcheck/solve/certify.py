@@ -9,15 +9,15 @@ from certcheck.checker.certificate import Certificate
 from certcheck.checker.claims import Outcome
 from certcheck.checker.verdict import OUTCOMES, Promise
 from certcheck.problem.errors import InputError, ProofError
-from certcheck.problem.files import PathLike
 from certcheck.problem.halfspace import Halfspace
 from certcheck.problem.margin import MarginProblem
 from certcheck.problem.numbers import Number
 from certcheck.readers.arguments import as_model_and_sample
-from certcheck.solve.effort import Effort, Progress
+from certcheck.runtime.effort import Effort, Progress
+from certcheck.runtime.files import PathLike
+from certcheck.runtime.pacing import portion
+from certcheck.search.prover import prove_bounds
 from certcheck.solve.opt import BoundedResult
-from certcheck.solve.pacing import portion
-from certcheck.solve.prover import prove_bounds
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -7,9 +7,9 @@ from typing import Any
 from certcheck.problem.errors import CertcheckError, InputError, require_extra
 from certcheck.problem.halfspace import Halfspace
 from certcheck.problem.margin import MarginProblem
-from certcheck.search.peers.common import InexpressibleError, Proposal
-from certcheck.search.peers.milp import require_solver
-from certcheck.solve.effort import Effort
+from certcheck.runtime.effort import Effort
+from certcheck.search.other_solvers.common import InexpressibleError, Proposal
+from certcheck.search.other_solvers.milp import require_solver
 from certcheck.solve.opt import BoundedResult
 from certcheck.solve.second_solver import ask_solver
 

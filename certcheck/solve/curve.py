@@ -11,16 +11,16 @@ from certcheck.checker.certificate import Certificate
 from certcheck.checker.curve import Curve
 from certcheck.checker.proof import Proof
 from certcheck.checker.verdict import Promise
-from certcheck.problem.files import PathLike
 from certcheck.problem.halfspace import Halfspace
 from certcheck.problem.margin import MarginProblem
 from certcheck.problem.numbers import Number
 from certcheck.readers.arguments import as_model_and_sample, as_sample
-from certcheck.solve.display import CheckedResult, html_table
-from certcheck.solve.effort import Effort
+from certcheck.results import CheckedResult, html_table
+from certcheck.runtime.effort import Effort
+from certcheck.runtime.files import PathLike
+from certcheck.runtime.pacing import portion
+from certcheck.search.prover import prove_bounds
 from certcheck.solve.margins import as_margins, default_margins
-from certcheck.solve.pacing import portion
-from certcheck.solve.prover import prove_bounds
 
 # Called a few times a second, on long runs, with a margin and the bounds proved there.
 CurveProgress = Callable[[Fraction, Fraction, Fraction], None]

@@ -7,14 +7,14 @@ from typing import Any
 from certcheck.checker.bounds import Bounds, opt_claim
 from certcheck.checker.certificate import Certificate
 from certcheck.checker.claims import Outcome
-from certcheck.problem.files import PathLike
 from certcheck.problem.halfspace import Halfspace
 from certcheck.problem.margin import MarginProblem
 from certcheck.problem.numbers import Number
 from certcheck.readers.arguments import as_sample
-from certcheck.solve.display import Displayed
-from certcheck.solve.effort import Effort, Progress
-from certcheck.solve.prover import prove_bounds
+from certcheck.results import Displayed
+from certcheck.runtime.effort import Effort, Progress
+from certcheck.runtime.files import PathLike
+from certcheck.search.prover import prove_bounds
 
 
 @dataclass(frozen=True, eq=False, repr=False)

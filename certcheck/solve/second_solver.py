@@ -7,10 +7,10 @@ from concurrent.futures import wait
 
 from certcheck.problem.errors import CertcheckError
 from certcheck.problem.margin import MarginProblem
-from certcheck.problem.processes import Processes
-from certcheck.search.peers.common import InexpressibleError, Proposal
-from certcheck.search.peers.milp import Milp
-from certcheck.search.peers.smt import solve_with_z3
+from certcheck.runtime.processes import Processes
+from certcheck.search.other_solvers.common import InexpressibleError, Proposal
+from certcheck.search.other_solvers.milp import Milp
+from certcheck.search.other_solvers.smt import solve_with_z3
 
 # Beyond the solver's own limit, for starting, building the model and reading the solution.
 _GRACE_SECONDS = 5.0

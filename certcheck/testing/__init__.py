@@ -1,10 +1,10 @@
 """certcheck as an oracle in other people's test suites. See docs/testing.md."""
 
-from certcheck.explore.samples import outliers, planted, ties
+from certcheck.labelcover.samples import gadget
 from certcheck.learners.fitting import LearnerError
 from certcheck.testing.assertions import assert_near_optimal
 from certcheck.testing.cases import Counterexample
-from certcheck.testing.gadgets import gadget
+from certcheck.testing.samples import outliers, planted, ties
 from certcheck.testing.trials import Trials, find_counterexample
 
 __all__ = [

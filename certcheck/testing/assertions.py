@@ -5,9 +5,9 @@ from typing import Any
 
 from certcheck.checker.certificate import Certificate
 from certcheck.problem.errors import UndecidedError
-from certcheck.problem.files import PathLike
 from certcheck.problem.numbers import Number
 from certcheck.report.summary import formula
+from certcheck.runtime.files import PathLike
 from certcheck.solve.certify import CertifyResult, certify
 
 _LONGEST_MODEL = 2000

@@ -9,15 +9,15 @@ from certcheck.checker.claims import model_field
 from certcheck.checker.verdict import Promise
 from certcheck.learners.fitting import Fit, as_array, call_learner
 from certcheck.problem.errors import InputError
-from certcheck.problem.files import PathLike
 from certcheck.problem.halfspace import Halfspace
 from certcheck.problem.numbers import plain
 from certcheck.problem.sample import Sample
-from certcheck.readers.verification import verify
+from certcheck.results import Described
+from certcheck.runtime.effort import Effort
+from certcheck.runtime.files import PathLike
 from certcheck.solve.certify import CertifyResult, decide
-from certcheck.solve.display import Described
-from certcheck.solve.effort import Effort
 from certcheck.testing.assertions import failure_message, require_pass
+from certcheck.verification.verify import verify
 
 _MOST_CELLS = 200
 

@@ -8,8 +8,8 @@ import numpy as np
 from certcheck.learners.fitting import Fit
 from certcheck.problem.errors import InputError
 from certcheck.problem.sample import Sample
+from certcheck.runtime.effort import Effort
 from certcheck.solve.certify import CertifyResult, decide_briefly
-from certcheck.solve.effort import Effort
 from certcheck.testing.cases import refitted
 
 _MOST_PLACES = 3

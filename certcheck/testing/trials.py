@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from certcheck.checker.verdict import Promise
-from certcheck.explore.samples import outliers, planted, ties
+from certcheck.labelcover.samples import gadget
 from certcheck.learners.fitting import Fit, call_learner, require_fit
 from certcheck.problem.budget import budget_entries
 from certcheck.problem.counts import require_whole
@@ -17,13 +17,13 @@ from certcheck.problem.norm import Norm
 from certcheck.problem.numbers import Number
 from certcheck.problem.sample import Sample
 from certcheck.readers.arguments import as_sample
+from certcheck.results import Described
+from certcheck.runtime.effort import Effort
+from certcheck.runtime.pacing import load_untimed
 from certcheck.search.kernels.entry import kernels
 from certcheck.solve.certify import decide_briefly
-from certcheck.solve.display import Described
-from certcheck.solve.effort import Effort
-from certcheck.solve.pacing import load_untimed
 from certcheck.testing.cases import Counterexample
-from certcheck.testing.gadgets import gadget
+from certcheck.testing.samples import outliers, planted, ties
 from certcheck.testing.shrinking import shrunk
 
 # Given a NumPy random generator, returns a Sample, (X, y) or (X, y, sample_weight).

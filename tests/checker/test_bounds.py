@@ -6,9 +6,9 @@ import pytest
 from certcheck.checker.bounds import opt_claim, witness_error
 from certcheck.checker.certificate import Certificate
 from certcheck.checker.claims import Outcome
-from certcheck.checker.kinds import check_certificate
 from certcheck.problem.errors import ProofError
 from certcheck.problem.halfspace import Halfspace
+from certcheck.verification.kinds import check_certificate
 from tests.checker.building import problem, triangle, triangle_bounds
 
 

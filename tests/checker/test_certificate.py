@@ -9,11 +9,11 @@ import pytest
 from certcheck.checker import records
 from certcheck.checker.bounds import opt_claim
 from certcheck.checker.certificate import Certificate
-from certcheck.checker.kinds import check_certificate
 from certcheck.checker.records import decode_record, encode_record
 from certcheck.problem.errors import InputError, ProofError
 from certcheck.problem.numbers import integers
 from certcheck.problem.sample import Sample
+from certcheck.verification.kinds import check_certificate
 from tests.checker.building import triangle, triangle_bounds
 
 

@@ -9,7 +9,6 @@ import pytest
 from certcheck.checker.certificate import Certificate
 from certcheck.checker.claims import model_field
 from certcheck.checker.conflicts import Conflict, check_conflict
-from certcheck.checker.kinds import check_certificate
 from certcheck.checker.ledger import Ledger, Receipt
 from certcheck.checker.points import Points
 from certcheck.checker.records import decode_record, encode_record
@@ -17,6 +16,7 @@ from certcheck.checker.screen import ConflictChecker
 from certcheck.checker.stream import proved_lower_bound
 from certcheck.checker.subproof import FORCE, Subproof
 from certcheck.problem.errors import InputError, ProofError
+from certcheck.verification.kinds import check_certificate
 from tests.checker.building import TRIANGLE_PAIRS, close, points, proved, right, split, subproof, triangle
 
 TRIANGLE = Points.of(triangle())

@@ -10,10 +10,10 @@ from certcheck.checker.bounds import Bounds
 from certcheck.checker.claims import Outcome
 from certcheck.checker.curve import Curve, check_rising
 from certcheck.checker.gap import Gap, gap_problems
-from certcheck.checker.kinds import check_certificate
 from certcheck.checker.proof import Proof
 from certcheck.problem.errors import InputError, ProofError
 from certcheck.problem.halfspace import Halfspace
+from certcheck.verification.kinds import check_certificate
 from tests.checker.building import TRIANGLE_PAIRS, close, problem, subproof, triangle, triangle_bounds
 from tests.trust.honest import stored
 

@@ -9,10 +9,10 @@ from dataclasses import replace
 import pytest
 
 import certcheck
-from certcheck.checker.kinds import check_certificate
 from certcheck.checker.proof import Proof
 from certcheck.checker.records import decode_record, encode_record
 from certcheck.problem.errors import ProofError
+from certcheck.verification.kinds import check_certificate
 from tests.checker.reference import Rejected, check_file
 from tests.degenerate import degenerate_case
 

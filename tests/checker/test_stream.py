@@ -11,7 +11,7 @@ from certcheck.checker import bounds, records, stream
 from certcheck.checker.certificate import Certificate
 from certcheck.checker.ledger import SubproofChecker
 from certcheck.problem.errors import ProofError
-from certcheck.problem.processes import Processes
+from certcheck.runtime.processes import Processes
 from tests.checker.building import points, triangle, triangle_bounds
 from tests.checker.test_ledger import IF_RIGHT, IF_WRONG, POINTS, TOP
 
@@ -86,7 +86,7 @@ def test_no_more_than_two_records_for_each_process_are_read_ahead():
 def test_verify_uses_the_cores_only_for_a_long_proof(checked_here, monkeypatch, tmp_path, bytes_per_process, here):
     proved, problem = triangle_bounds(), triangle()
     Certificate(bounds.opt_claim(problem, proved), {}, [problem.sample], [proved.proof]).save(tmp_path / "a.cert")
-    monkeypatch.setattr("certcheck.readers.verification.cores", lambda: 2)
+    monkeypatch.setattr("certcheck.verification.verify.cores", lambda: 2)
     monkeypatch.setattr(bounds, "_BYTES_PER_PROCESS", bytes_per_process)
     assert certcheck.verify(tmp_path / "a.cert", expect_opt=2).valid
     assert bool(checked_here) == here

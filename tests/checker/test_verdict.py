@@ -1,10 +1,10 @@
 import pytest
 
 from certcheck.checker.certificate import Certificate
-from certcheck.checker.kinds import check_certificate
 from certcheck.checker.verdict import OUTCOMES, Promise
 from certcheck.problem.errors import InputError, ProofError
 from certcheck.problem.halfspace import Halfspace
+from certcheck.verification.kinds import check_certificate
 from tests.checker.building import triangle, triangle_bounds
 
 # OPT is 2. The first model is optimal, and the second errs on all three points.

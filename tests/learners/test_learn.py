@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 import certcheck
-from certcheck.explore.samples import outliers, planted
 from certcheck.learners import FixedStep
 from certcheck.learners.agnostic import AgnosticLearner
+from certcheck.testing.samples import outliers, planted
 from tests.degenerate import degenerate_case
 
 TERMS = {"gamma": "0.1", "nu": "0.1", "delta": "0.1"}
@@ -23,7 +23,7 @@ def test_noisy_samples_are_certified(generator, norm, online):
     sample = generator(60, 3, gamma="0.1", norm=norm, seed=5)
     result = certcheck.learn(sample, **TERMS, norm=norm, online=online, time_limit=20)
     assert result.verdict == "pass" and result.problem.contains(result.model)
-    assert certcheck.verify(result.certificate, model=result.model, **TERMS, norm=norm)
+    assert certcheck.verify(result.certificate, model=result.model, **TERMS, norm=norm, as_given=True)
     assert certcheck.certify(result.model, sample, **TERMS, norm=norm)
     assert bool(result.caveats) == (norm in (1, "3/2")) == (result.theorem2 is None)
 

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 from certcheck import InputError
-from certcheck.explore.samples import planted
 from certcheck.learners import Alma, FixedStep, MultiplicativeWeights, replay, theorem2
+from certcheck.testing.samples import planted
 
 PAIRS = [
     (MultiplicativeWeights, "inf"),

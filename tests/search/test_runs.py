@@ -16,12 +16,12 @@ from certcheck.checker.points import Points
 from certcheck.checker.subproof import FREE, RIGHT
 from certcheck.problem.margin import MarginProblem
 from certcheck.search import runs
+from certcheck.search.exact_callback import Referee
 from certcheck.search.geometry import Geometry
+from certcheck.search.incumbent import Incumbent
 from certcheck.search.kernels.node import SETTLE
 from certcheck.search.kernels.space import STOP
-from certcheck.search.referee import Referee
 from certcheck.search.smoothing import smooth_start
-from certcheck.search.standing import Incumbent
 
 CASES = Path(__file__).parents[2] / "cases"
 SUITE = [case for case in json.loads((CASES / "suite.json").read_bytes()) if case["tier"] != "frontier"]

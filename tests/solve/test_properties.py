@@ -4,7 +4,7 @@ from fractions import Fraction
 import pytest
 
 import certcheck
-from certcheck.checker.kinds import check_certificate
+from certcheck.verification.kinds import check_certificate
 from tests.degenerate import degenerate_case
 from tests.oracle import oracle_opt
 

@@ -9,13 +9,13 @@ from dataclasses import replace
 from fractions import Fraction
 from importlib import import_module
 
-from certcheck.checker.kinds import MODULES, check_certificate
-from certcheck.checker.labelcover.review import claimed_case
 from certcheck.checker.proof import Proof
 from certcheck.checker.records import decode_record, encode_record
+from certcheck.labelcover.checker.review import claimed_case
+from certcheck.labelcover.model.gadget import Gadget
 from certcheck.problem.errors import CertcheckError, InputError, ProofError
-from certcheck.problem.labelcover.gadget import Gadget
 from certcheck.problem.numbers import integers
+from certcheck.verification.kinds import MODULES, check_certificate
 from tests.trust import honest
 from tests.trust.judge import Unjudged, error_of, is_true, optima, rows_of
 
@@ -160,7 +160,7 @@ def made_consistent(certificate):
             bounds["upper"] = str(error_of(bounds["witness"], rows, gamma**2))
     if (kind := claim.get("kind")) not in list(MODULES):
         return certificate
-    check = getattr(import_module(f"certcheck.checker.{MODULES[kind]}"), f"check_{kind}")
+    check = getattr(import_module(MODULES[kind]), f"check_{kind}")
     return replace(certificate, claim=check(certificate, 1).claim)
 
 

@@ -18,9 +18,9 @@ from pathlib import Path
 import numpy as np
 
 import certcheck
-from certcheck.explore.sweeping.grid import plan
-from certcheck.readers.dimacs import read_instance
-from certcheck.readers.labelcover import as_case
+from certcheck.csp.dimacs import read_instance
+from certcheck.labelcover.reading import as_case
+from certcheck.sweeps.grid import plan
 from tests.trust.honest import STORED
 
 MOST_BYTES, MOST_SECONDS = 2 << 30, 5

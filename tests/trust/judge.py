@@ -8,8 +8,8 @@ from itertools import combinations, product
 
 import z3
 
-from certcheck.checker.labelcover.review import claimed_case
-from tests.labelcover_cases import as_masses, naive_figure_1
+from certcheck.labelcover.checker.review import claimed_case
+from tests.labelcover.cases import as_masses, naive_figure_1
 from tests.oracle import oracle_opt, real
 
 

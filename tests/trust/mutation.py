@@ -31,14 +31,14 @@ TESTS = {
     "checker/subproof.py": [*RULES, "checker/test_ledger.py"],
     "checker/bounds.py": [*CLAIMS, "checker/test_stream.py"],
     "checker/verdict.py": CLAIMS[::-1],
-    "checker/kinds.py": CLAIMS,
+    "verification/kinds.py": CLAIMS,
     "checker/claims.py": CLAIMS,
     "problem/norm.py": ["problem/test_norm.py", *RULES[4:]],
     "checker/attack.py": ["checker/test_other_claims.py"],
     "checker/curve.py": ["checker/test_other_claims.py"],
     "checker/gap.py": ["checker/test_other_claims.py"],
-    "checker/csp/resolution.py": ["checker/csp/test_resolution.py"],
-    "checker/labelcover/values.py": ["checker/labelcover/test_values.py"],
+    "csp/checker/resolution.py": ["checker/csp/test_resolution.py"],
+    "labelcover/checker/values.py": ["checker/labelcover/test_values.py"],
 }
 LAST_TESTS = ["checker/test_edges.py", "trust/test_stored.py"]
 SWAPS = {

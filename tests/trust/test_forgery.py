@@ -1,6 +1,6 @@
 import pytest
 
-from certcheck.checker.kinds import MODULES
+from certcheck.verification.kinds import MODULES
 from tests.trust import honest
 from tests.trust.forgery import forge
 
@@ -14,14 +14,14 @@ def test_no_false_claim_is_accepted():
 @pytest.mark.parametrize(
     ("rule", "stand_in", "name"),
     [
-        ("conflicts._holder_rule", True, "opt-l1"),
-        ("conflicts._pin_rule", True, "opt-pin-l2"),
-        ("tree._check_packs", None, "opt-subproofs"),
-        ("csp.value.dominates", True, "csp-value-polynomial"),
-        ("labelcover.values.tree_bound", 0, "labelcover-value"),
+        ("checker.conflicts._holder_rule", True, "opt-l1"),
+        ("checker.conflicts._pin_rule", True, "opt-pin-l2"),
+        ("checker.tree._check_packs", None, "opt-subproofs"),
+        ("csp.checker.value.dominates", True, "csp-value-polynomial"),
+        ("labelcover.checker.values.tree_bound", 0, "labelcover-value"),
     ],
 )
 def test_the_forger_beats_a_checker_that_lacks_a_rule(monkeypatch, rule, stand_in, name):
-    monkeypatch.setattr(f"certcheck.checker.{rule}", lambda *_: stand_in)
+    monkeypatch.setattr(f"certcheck.{rule}", lambda *_: stand_in)
     original = honest.stored()[name]
     assert any(forge([original], 50, seed)[1] for seed in range(20))

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import certcheck
-from certcheck.problem import processes
+from certcheck.runtime import processes
 
 ROOT = Path(__file__).parents[2]
 

@@ -8,7 +8,7 @@ import pytest
 
 import certcheck
 from certcheck.checker.certificate import FORMAT_VERSION, Certificate
-from certcheck.checker.kinds import MODULES
+from certcheck.verification.kinds import MODULES
 from tests.trust.honest import STORED, stored
 
 FILES = sorted(STORED.glob("*/*.cert"))

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from certcheck.problem.errors import InputError, require_extra
-from certcheck.problem.files import PathLike, whole_file
 from certcheck.problem.sample import Sample
+from certcheck.runtime.files import PathLike, whole_file
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

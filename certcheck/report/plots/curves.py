@@ -13,8 +13,8 @@ from matplotlib.ticker import MaxNLocator
 from certcheck.checker.bounds import Bounds
 from certcheck.checker.gap import Gap
 from certcheck.report.plots.canvas import BLUE, ORANGE, drawable, setting, short
+from certcheck.runtime.effort import Effort
 from certcheck.solve.curve import CurveResult, prove_curve
-from certcheck.solve.effort import Effort
 from certcheck.solve.margins import default_margins
 
 GAP_SECONDS = 10

@@ -14,7 +14,7 @@ import platformdirs
 from numba.core import caching, compiler, serialize
 
 from certcheck.problem.errors import InputError
-from certcheck.problem.files import whole_file
+from certcheck.runtime.files import whole_file
 
 _DIGEST_BYTES = 32
 _config: Any = numba.config

@@ -1,0 +1,109 @@
+"""The finite statements behind a reduction's completeness and soundness."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from fractions import Fraction
+from itertools import product
+
+import numpy as np
+
+from certcheck.checker.checks import ENCODING, SAMPLE, THIS_W, Check
+from certcheck.csp.model.basics import Flags, Literals, Signs, all_patterns, hadamard, numbers_of
+from certcheck.csp.model.dnf_routes import GroupRoute
+from certcheck.csp.model.instance import all_constraints, constraint_count
+from certcheck.csp.model.reduction import Reduction, witness_cells
+from certcheck.csp.model.routes import Route
+
+# The exhaustive checks run at the largest size within these limits.
+MAX_EXHAUSTIVE_VARIABLES = 8
+MAX_EXHAUSTIVE_WORK = 100_000_000
+MAX_EXHAUSTIVE_SOURCES = 50_000
+
+
+def identity_faults(route: Route, sources: Literals, coins: Flags, assignments: Signs) -> int:
+    """How often a witness is right where the identity says that it errs, or the reverse."""
+    points, labels = route.examples(sources, coins)
+    faults = 0
+    for assignment in assignments:
+        wrong = route.witness(assignment).predict(points) != labels
+        faults += int((wrong != route.mistakes(sources, coins, assignment)).sum())
+    return faults
+
+
+def with_both_coins(sources: Literals) -> tuple[Literals, Flags]:
+    return np.vstack([sources, sources]), np.arange(2 * len(sources)) < len(sources)
+
+
+def unfair_points(route: Route, sources: Literals) -> int:
+    """How many points, over these sources and both coins, have one label more often than the other."""
+    points, labels = route.examples(*with_both_coins(sources))
+    ones, zeros = Counter(map(bytes, points[labels])), Counter(map(bytes, points[~labels]))
+    return sum(ones[point] != zeros[point] for point in ones.keys() | zeros.keys())
+
+
+def all_sources(route: Route) -> Literals:
+    constraints = all_constraints(route.predicate.arity, route.variables)
+    choices = np.indices([len(constraints)] * route.members).reshape(route.members, -1).T
+    return constraints[choices].reshape(len(choices), -1)
+
+
+def enumerable(route: Route) -> Route | None:
+    """The same route at the largest size, up to its own, at which everything can be listed."""
+    shapes = [route]
+    if isinstance(route, GroupRoute):
+        shapes = [replace(route, group=group) for group in range(min(route.group, 3), 0, -1)]
+    arity = route.predicate.arity
+    for shape, variables in product(shapes, range(min(route.variables, MAX_EXHAUSTIVE_VARIABLES), arity - 1, -1)):
+        smaller, sources = replace(shape, variables=variables), constraint_count(arity, variables) ** shape.members
+        if sources <= MAX_EXHAUSTIVE_SOURCES and sources * witness_cells(smaller) << variables <= MAX_EXHAUSTIVE_WORK:
+            return smaller
+    return None
+
+
+def sample_checks(reduction: Reduction, assignment: Signs, mistakes: int, violated: int) -> Iterator[Check]:
+    route, sources, coins = reduction.route, reduction.sources, reduction.coins
+    faults = identity_faults(route, sources, coins, assignment[None])
+    yield Check("identity", THIS_W, "the witness errs exactly where the identity says, on this sample", faults, "=", 0)
+
+    if reduction.fresh is None:
+        allowed, reason = violated, "violated constraints"
+    else:
+        fresh = route.holds(reduction.fresh, assignment).reshape(len(coins), -1).all(axis=1)
+        allowed, reason = violated + int((fresh & coins).sum()), "violated constraints + satisfied fresh groups"
+    relation = "=" if route.exact else "≤"
+    statement = f"mistakes ({mistakes}) {relation} {reason} ({allowed})"
+    if not route.exact and allowed >= len(coins):
+        statement += ", which is vacuous: that allows a mistake on every example"
+    yield Check("completeness", THIS_W, statement, mistakes, relation, allowed)
+
+    partners = route.partners(sources)
+    unpaired = int((route.partners(partners) != sources).any(axis=1).sum())
+    faults = unpaired + unfair_points(route, np.vstack([sources, partners]))
+    statement = "each example has a twin with the other label, as likely under random constraints and fair coins"
+    yield Check("paired_labels", SAMPLE, statement, faults, "=", 0)
+
+
+def exhaustive_checks(route: Route) -> Iterator[Check]:
+    if (small := enumerable(route)) is None:
+        statement = f"there are too many constraints of arity {route.predicate.arity} to list"
+        # Nothing was counted, so there may be no fault or some.
+        unknown = (Fraction(0), Fraction(1))
+        for name in ("identity_everywhere", "fair_labels"):
+            yield Check(name, ENCODING, statement, unknown, "=", 0, [("every constraint can be listed", False)])
+        return
+    sources = all_sources(small)
+    kind = f"pairs of groups of {small.group}" if isinstance(small, GroupRoute) else "constraints"
+    listed = f"all {len(sources):,} {kind} on {small.variables} variables"
+    faults = identity_faults(small, *with_both_coins(sources), all_patterns(small.variables))
+    statement = f"the identity, for {listed}, both coins and every assignment"
+    yield Check("identity_everywhere", ENCODING, statement, faults, "=", 0)
+    statement = f"each point has each label equally often, over {listed} and both coins"
+    yield Check("fair_labels", ENCODING, statement, unfair_points(small, sources), "=", 0)
+
+
+def least_parity_mistakes(points: Signs, labels: Flags) -> int:
+    """From the sample alone: the Hadamard transform gives each parity's agreements minus its mistakes."""
+    votes = np.zeros(1 << points.shape[1], np.int64)
+    np.add.at(votes, numbers_of(points), np.where(labels, -1, 1))
+    return (len(labels) - int(hadamard(votes).max())) // 2

@@ -1,0 +1,100 @@
+"""Bounds on VAL: an assignment from below; from above, enumeration, a refutation or a polynomial."""
+
+import math
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+from certcheck.checker.checks import fraction_text
+from certcheck.checker.claims import Outcome, rational_field
+from certcheck.checker.records import field
+from certcheck.csp.checker.facts import Facts, assignment_field, instance_field, optional
+from certcheck.csp.checker.resolution import replay
+from certcheck.csp.model.basics import one_of
+from certcheck.csp.model.counting import Polynomial, dominates, formula, polynomial_bound, violated_everywhere
+from certcheck.csp.model.instance import Instance
+from certcheck.problem.counts import require_whole
+from certcheck.problem.errors import ProofError
+
+_REASONS = {
+    "trivial": "",
+    "enumeration": " Every assignment was counted.",
+    "resolution": " The upper bound is a replayed resolution proof.",
+    "polynomial": " The upper bound is a polynomial's.",
+}
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class ValueFacts(Facts):
+    instance: Instance
+    assignment: list[int]
+    # What the assignment violates, and what every assignment is proved to.
+    violated: int
+    least_violated: int
+    upper_by: str
+    # Before it is rounded down to a multiple of 1/m.
+    polynomial_bound: Fraction | None
+
+    @property
+    def lower(self) -> Fraction:
+        return self.instance.value_at(self.violated)
+
+    @property
+    def upper(self) -> Fraction:
+        return self.instance.value_at(self.least_violated)
+
+    @property
+    def value(self) -> Fraction | None:
+        return self.lower if self else None
+
+    @property
+    def status(self) -> str:
+        return "optimal" if self else "bounded"
+
+    @property
+    def outcome(self) -> Outcome:
+        return Outcome.PROVED if self.violated == self.least_violated else Outcome.UNDECIDED
+
+    def describe(self) -> str:
+        bounds = f"VAL = {self.lower}" if self else f"{self.lower} ≤ VAL ≤ {self.upper}"
+        return f"{bounds} for {self.instance.describe()}.{_REASONS[self.upper_by]}"
+
+    def extra_json(self) -> dict[str, Any]:
+        return {"notes": self.notes}
+
+    def to_json(self) -> dict[str, Any]:
+        rationals = {
+            name: fraction_text(getattr(self, name)) for name in ("value", "lower", "upper", "polynomial_bound")
+        }
+        others = {
+            name: getattr(self, name) for name in ("status", "violated", "least_violated", "upper_by", "assignment")
+        }
+        return {"kind": "csp", "check": "value", "instance": self.instance.summary, **rationals, **others}
+
+
+def check_value(evidence: dict[str, Any]) -> ValueFacts:
+    instance = instance_field(evidence)
+    assignment, upper = assignment_field(evidence, instance), field(evidence, "upper", dict)
+    reason, least, bound = one_of(upper.get("by"), "the kind of upper bound", _REASONS), 0, None
+    if reason == "enumeration":
+        least = int(violated_everywhere(instance).min())
+    elif reason == "resolution":
+        least = require_whole(field(upper, "least_violated", int), "least_violated", 1, len(instance))
+        replay(optional(upper, "resolution", dict), set(formula(instance, least - 1)))
+    elif reason == "polynomial":
+        bound = polynomial_bound(instance, _dominating_polynomial(field(upper, "polynomial", list), instance))
+        least = max(0, math.ceil((1 - bound) * len(instance)))
+    return ValueFacts(
+        instance, assignment.tolist(), instance.violated(assignment), least, reason, bound, evidence=evidence
+    )
+
+
+def _dominating_polynomial(terms: list[Any], instance: Instance) -> Polynomial:
+    last = len(instance.predicate.table) - 1
+    polynomial = {
+        require_whole(field(term, "monomial", int), "a monomial", 0, last): rational_field(term, "coefficient")
+        for term in terms
+    }
+    if not dominates(polynomial, instance.predicate):
+        raise ProofError("the polynomial is below the predicate at some pattern")
+    return polynomial

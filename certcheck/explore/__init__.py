@@ -1,1 +1,0 @@
-"""Instance generators, gaps, distinguishers and sweeps."""

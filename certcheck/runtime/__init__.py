@@ -1,0 +1,1 @@
+"""Whole-file writes, processes, time limits and signals."""

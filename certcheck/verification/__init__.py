@@ -1,0 +1,1 @@
+"""Picks a claim's checker, and compares the claim with what the referee states. Trusted."""

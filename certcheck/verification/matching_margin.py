@@ -1,0 +1,84 @@
+"""The terms of the claims about margins: opt, certify, attack, curve and gap."""
+
+from typing import Any
+
+import numpy as np
+
+from certcheck.checker.bounds import claimed_problem
+from certcheck.problem.budget import budget_text
+from certcheck.problem.errors import InputError
+from certcheck.problem.margin import MarginProblem
+from certcheck.problem.sample import Sample
+from certcheck.readers.margins import as_margins
+from certcheck.verification.matching import Comparison, rational
+from certcheck.verification.matching_samples import match_sample, match_sample_and_model, referees_sample
+
+
+def match_opt(comparison: Comparison) -> None:
+    sample = match_sample_and_model(comparison)
+    comparison.term("gamma", comparison.claim["gamma"], rational)
+    _match_problem(comparison, sample)
+
+
+def match_certify(comparison: Comparison) -> None:
+    match_opt(comparison)
+    for name in ("nu", "delta", "epsilon"):
+        comparison.term(name, comparison.claim[name], rational, default="0")
+    comparison.term("as_given", comparison.claim["as_given"], _flag, default=False)
+
+
+def match_attack(comparison: Comparison) -> None:
+    sample = match_sample_and_model(comparison)
+    comparison.term("gamma", comparison.claim["gamma"], rational)
+    _match_problem(comparison, sample, has_class=False)
+
+
+def match_curve(comparison: Comparison) -> None:
+    sample = match_sample_and_model(comparison)
+    comparison.term("gamma", ",".join(point["gamma"] for point in comparison.claim["points"]), _margins)
+    _match_problem(comparison, sample)
+
+
+def match_gap(comparison: Comparison) -> None:
+    claimed = comparison.certificate.samples
+    comparison.samples = [referees_sample(comparison, data) for data in comparison.data(2)]
+    for side, ours, theirs in zip(("YES", "NO"), comparison.samples, claimed, strict=False):
+        match_sample(comparison, ours, theirs, f"for {side}, ")
+    comparison.term("gamma", comparison.claim["gamma"], rational)
+    comparison.term("nu", comparison.claim["nu"], rational, default="0")
+    _match_problem(comparison, (comparison.samples or claimed)[0])
+
+
+def _match_problem(comparison: Comparison, sample: Sample, *, has_class: bool = True) -> None:
+    """Every key of `MarginProblem.to_json` is a term, so a new one is compared without being listed here.
+
+    The referee's problem is made as the command makes it, so it has the same defaults, and budgets go by the
+    referee's names and ranges.
+    """
+    theirs = comparison.certificate.samples[0]
+    claimed = claimed_problem(comparison.claim | {"gamma": "0"}, theirs).to_json()
+    del claimed["gamma"]
+    stated = {name: comparison.given[name] for name in claimed if name in comparison.given}
+    expected = MarginProblem.of(sample, 0, **stated).to_json()
+    if not has_class:
+        # An attack is on one model. Like the command, this takes --intercept, and the claim is the same with it.
+        del claimed["intercept"]
+        comparison.compared += ["intercept"] if "intercept" in stated else []
+    # For the advice only. The author may have dropped columns, so the author's names come first.
+    named = theirs if theirs.features and sample.features else sample
+    for name, value in claimed.items():
+        comparison.claimed_terms[name] = budget_text(value, named) if name == "budget" and value else value
+        if name in stated or comparison.strict:
+            comparison.expect(name, value, expected[name])
+        else:
+            comparison.not_compared.append(name)
+
+
+def _margins(value: Any, _: str) -> str:
+    return ",".join(map(str, as_margins(value)))
+
+
+def _flag(value: Any, name: str) -> bool:
+    if not isinstance(value, bool | np.bool_):
+        raise InputError(f"{name} is {value!r:.60}; give True or False")
+    return bool(value)

@@ -1,0 +1,118 @@
+"""Comparing a claim's samples and model with the referee's. The readers are imported only when there is one to read."""
+
+import os
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from certcheck.checker.claims import model_field
+from certcheck.problem.errors import InputError
+from certcheck.problem.labels import folded, label_key
+from certcheck.problem.numbers import plain, scalable
+from certcheck.problem.sample import Sample
+from certcheck.verification.matching import Comparison
+
+
+def match_sample_and_model(comparison: Comparison) -> Sample:
+    """For a claim about one sample. Returns the referee's sample if there is one, and else the certificate's."""
+    claimed = comparison.certificate.samples[0]
+    for data in comparison.data(1):
+        sample = _as_the_model_has_it(comparison, referees_sample(comparison, data))
+        comparison.samples.append(sample)
+        match_sample(comparison, sample, claimed)
+    match_model(comparison)
+    return comparison.samples[0] if comparison.samples else claimed
+
+
+def referees_sample(comparison: Comparison, data: Any) -> Sample:
+    """The options that the certificate records are the author's, so they play no part."""
+    if isinstance(data, Sample):
+        return data
+    if not isinstance(data, str | os.PathLike):
+        raise InputError(f"data has a {type(data).__name__}; give a file name or certcheck.Sample(X, y)")
+    from certcheck.readers.data import read
+
+    comparison.has_read = True
+    return read(data, **comparison.reading)
+
+
+def _as_the_model_has_it(comparison: Comparison, sample: Sample) -> Sample:
+    """As in the command, the referee's model may say which label is +1."""
+    if "model" not in comparison.given:
+        return sample
+    from certcheck.readers.arguments import as_model_and_sample
+
+    try:
+        return as_model_and_sample(comparison.given["model"], sample)[1]
+    except InputError:
+        # A model that does not fit the sample is a difference, which match_model reports.
+        return sample
+
+
+def match_sample(comparison: Comparison, ours: Sample, claimed: Sample, side: str = "") -> None:
+    if difference := _sample_difference(ours, claimed):
+        comparison.differ(side + difference)
+
+
+def _sample_difference(ours: Sample, claimed: Sample) -> str | None:
+    if claimed.numerators.shape != ours.numerators.shape:
+        sizes = (f"{len(side):,} rows of {side.dimension} features" for side in (ours, claimed))
+        return "the data has {}, but the certificate has {}".format(*sizes)
+    our_classes, claimed_classes = ([label_key(name) for name in side.classes] for side in (ours, claimed))
+    if our_classes == claimed_classes[::-1]:
+        return f"the label +1 is {ours.classes[1]!r:.60} in the data, but {claimed.classes[1]!r:.60} in the certificate"
+    if not claimed.same_values(ours):
+        return _first_difference(ours, claimed)
+    if ours.features and claimed.features:
+        for our_name, name in zip(ours.features, claimed.features, strict=True):
+            if folded(our_name) != folded(name):
+                return f"the data has the feature {our_name!r:.60} where the certificate has {name!r:.60}"
+    # In Python, labels are often recoded as numbers. That changes no claim, since every row's sign was compared.
+    if claimed.source is not None and our_classes != claimed_classes:
+        return f"the data's classes are {ours.classes}, but the certificate's are {claimed.classes}"
+    return None
+
+
+def _first_difference(ours: Sample, theirs: Sample) -> str:
+    def differ(numerators: str, denominator: str) -> Any:
+        sides = [
+            (getattr(one, numerators), getattr(other, denominator)) for one, other in ((ours, theirs), (theirs, ours))
+        ]
+        left, right = (scalable(values, factor) * factor for values, factor in sides)
+        return left != right
+
+    cells = [differ("numerators", "denominator"), ours.labels != theirs.labels]
+    table = np.column_stack([*cells, differ("weight_numerators", "weight_denominator")])
+    row, column = divmod(int(table.argmax()), table.shape[1])
+    name = [*(f"feature {name!r:.60}" for name in ours.feature_names), "the label", "the weight"][column]
+    found, claimed = (
+        plain([*side.point(row), Fraction(int(side.labels[row])), side.rows([row]).total][column])
+        for side in (ours, theirs)
+    )
+    return f"in row {row + 1} of the sample, {name} is {found:.60} in the data, but {claimed:.60} in the certificate"
+
+
+def match_model(comparison: Comparison) -> None:
+    """Number for number, with the referee's names of features and classes wherever the referee gave data."""
+    if comparison.claim.get("model") is None or (given := comparison.take("model")) is None:
+        return
+    from certcheck.readers.arguments import as_model_and_sample, in_terms_of
+
+    theirs = comparison.certificate.samples[0]
+    sample = comparison.samples[0] if comparison.samples else theirs
+    claimed = model_field(comparison.claim, "model", theirs)
+    try:
+        model = in_terms_of(sample, as_model_and_sample(given, sample)[0])
+    except InputError as error:
+        comparison.differ(str(error))
+        return
+    if len(model.weights) != len(claimed.weights):
+        comparison.differ(f"the model has {len(model.weights)} weights, but {len(claimed.weights)} in the certificate")
+        return
+    names = [*(f"weight of {name!r:.60}" for name in sample.feature_names), "intercept", "ties"]
+    values = ([*side.weights, side.intercept or Fraction(0), Fraction(side.ties)] for side in (model, claimed))
+    for name, ours, stated in zip(names, *values, strict=True):
+        if ours != stated:
+            comparison.differ(f"the model's {name} is {plain(ours):.60}, but {plain(stated):.60} in the certificate")
+            return

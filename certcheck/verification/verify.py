@@ -1,0 +1,187 @@
+"""Checking a certificate for a referee: its proof, and that its claim is the one that the referee means."""
+
+import inspect
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from certcheck.checker.certificate import Certificate
+from certcheck.checker.claims import Outcome
+from certcheck.problem.counts import require_whole
+from certcheck.problem.errors import InputError, ProofError
+from certcheck.problem.numbers import Number
+from certcheck.problem.sample import Sample
+from certcheck.runtime.files import PathLike
+from certcheck.runtime.processes import cores
+from certcheck.verification.advice import as_options, authors_reading, matching_options
+from certcheck.verification.kinds import check_certificate
+from certcheck.verification.matching import compare
+
+_JSON_KEYS = ("kind", "terms", "compared", "not_compared", "not_shown", "matching_options")
+
+
+@dataclass(frozen=True, eq=False)
+class Verification:
+    # The proof holds, the claim matches everything that was given, and every required check holds.
+    valid: bool
+    # Only what was proved: empty, like `statement`, if the proof is rejected.
+    claim: dict[str, Any] = field(repr=False)
+    statement: str
+    outcome: Outcome
+    # Why it is not valid.
+    reason: str | None = None
+    # The command that makes such a claim, and the claim's terms as its options.
+    kind: str | None = None
+    terms: str = ""
+    compared: list[str] = field(default_factory=list)
+    not_compared: list[str] = field(default_factory=list)
+    # The status of each check that is not applicable or undecided, by its name.
+    not_shown: dict[str, str] = field(default_factory=dict)
+    # After a mismatch: options under which the certificate matches the referee's files, if there are any.
+    matching_options: str | None = None
+    # The referee's samples, and the certificate that they were compared with.
+    samples: Sequence[Sample] = field(default=(), repr=False)
+    certificate: Certificate | None = field(default=None, repr=False)
+
+    def __bool__(self) -> bool:
+        """True only for a valid proof of a settled, passing claim."""
+        return self.outcome is Outcome.PROVED
+
+    def describe(self) -> str:
+        return f"Valid certificate. {self.statement}" if self.valid else f"REJECTED: {self.reason}."
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "valid": self.valid,
+            "claim": self.claim,
+            "statement": self.statement,
+            "outcome": self.outcome.name.lower(),
+            "reason": self.reason,
+            **{name: getattr(self, name) for name in _JSON_KEYS},
+        }
+
+
+def verify(
+    certificate: Certificate | PathLike,
+    *,
+    data: Any = None,
+    model: Any = None,
+    kind: str | None = None,
+    gamma: Any = None,
+    norm: Number | None = None,
+    intercept: bool | None = None,
+    budget: Any = None,
+    delta: Number | None = None,
+    nu: Number | None = None,
+    epsilon: Number | None = None,
+    as_given: bool | None = None,
+    ell: int | None = None,
+    q: Number | None = None,
+    sample: Sample | PathLike | None = None,
+    alpha: Number | None = None,
+    c: Number | None = None,
+    m0: int | None = None,
+    k: Number | None = None,
+    n: Number | None = None,
+    predicate: Any = None,
+    t: int | None = None,
+    implies: Any = None,
+    route: str | None = None,
+    shift: Any = None,
+    group: int | None = None,
+    coins: Any = None,
+    seed: int | None = None,
+    assignment: Any = None,
+    expect_opt: Number | None = None,
+    require: str | Sequence[str] | None = None,
+    jobs: int | None = None,
+    **reading: Any,
+) -> Verification:
+    """Check a certificate of any kind, with no solver, and compare its claim with every term that is given.
+
+    Args:
+        data: A file or a Sample; for a claim about a CSP or Label Cover instance, that instance or its file. For a
+            gap, a list of two: YES and NO.
+        model: The model that the claim must be about.
+        kind: The command that must have made the claim, like "certify" or "csp refute".
+        gamma: The margin, or a curve's margins. With it, a term that is left out has its command's default.
+        norm, intercept, budget, delta, nu, epsilon, as_given: As in `opt`, `certify`, `attack`, `curve` and `gap`.
+        ell, q, sample, alpha, c, m0, k, n: As in the `labelcover` functions.
+        predicate, t, implies, route, shift, group, coins, seed, assignment: As in the `csp` functions.
+        expect_opt: Both proved bounds must be this number.
+        require: The names of checks that must hold.
+        jobs: The processes for a long proof; by default one for each core.
+        reading: Options of `read`, like label= and drop=, for the files in `data`.
+    """
+    arguments = {name: value for name, value in locals().items() if value is not None}
+    given = {name: arguments[name] for name in arguments if name not in ("certificate", "require", "jobs", "reading")}
+    jobs = cores() if jobs is None else require_whole(jobs, "jobs", 1, 1024)
+    if not isinstance(certificate, Certificate | str | os.PathLike):
+        raise InputError(f"the certificate is a {type(certificate).__name__}; give a file name or result.certificate")
+    reading = _reader_options(reading)
+    if data is not None:
+        given["data"] = list(data) if isinstance(data, list | tuple) and data else [data]
+    if model is not None:
+        from certcheck.readers.arguments import as_halfspace
+
+        halfspace = as_halfspace(model)
+        # A file is read once. An estimator is kept, so that its own predictions are checked against its weights.
+        given["model"] = halfspace if isinstance(model, str | os.PathLike) else model
+    try:
+        stored = certificate if isinstance(certificate, Certificate) else Certificate.load(certificate)
+        finding = check_certificate(stored, jobs)
+    except ProofError as error:
+        return Verification(False, {}, "", Outcome.FAILED, str(error))
+    try:
+        comparison = compare(stored, finding.claim, given, reading)
+    except InputError as error:
+        if data is not None and (recorded := authors_reading(stored)) and recorded != reading:
+            raise InputError(f"{error}. The certificate's author read the data with {as_options(recorded)}") from None
+        raise
+    if reading and not comparison.has_read and not comparison.differences:
+        raise InputError(
+            f"no sample file is read, so {as_options(reading)} has no use; add --data FILE or leave it out"
+        )
+    checks = finding.claim.get("checks", [])
+    reasons = comparison.differences + _unmet(checks, [require] if isinstance(require, str) else require or ())
+    return Verification(
+        valid=not reasons,
+        claim=finding.claim,
+        statement=finding.statement,
+        outcome=Outcome.FAILED if reasons else finding.outcome,
+        reason="; ".join(reasons) or None,
+        kind=comparison.command,
+        terms=as_options(comparison.claimed_terms),
+        compared=comparison.compared,
+        not_compared=comparison.not_compared,
+        not_shown={check["name"]: check["status"] for check in checks if check["status"] not in ("holds", "fails")},
+        matching_options=matching_options(comparison, arguments) if comparison.differences else None,
+        samples=comparison.samples,
+        certificate=stored,
+    )
+
+
+def _reader_options(reading: dict[str, Any]) -> dict[str, Any]:
+    """Those that differ from the defaults of `read`."""
+    if not reading:
+        return {}
+    from certcheck.readers.data import read
+
+    known = inspect.signature(read).parameters
+    for name in reading:
+        if name not in known or name == "path":
+            raise TypeError(f"verify() got an unexpected keyword argument {name!r}")
+    return {name: value for name, value in reading.items() if value is not known[name].default}
+
+
+def _unmet(checks: list[dict[str, Any]], required: Sequence[str]) -> list[str]:
+    reasons = []
+    for name in required:
+        statuses = {check["status"] for check in checks if check["name"] == name}
+        if not statuses:
+            names = ", ".join(check["name"] for check in checks) or "none"
+            reasons.append(f"the required check {name!r:.60} is not in the claim, whose checks are: {names}")
+        elif statuses != {"holds"}:
+            reasons.append(f"the required check {name} does not hold: its status is {min(statuses - {'holds'})}")
+    return reasons
