@@ -6,17 +6,17 @@ import numpy as np
 
 from certcheck.checker.ledger import Ledger, Receipt, SubproofChecker
 from certcheck.problem.errors import ProofError
-from certcheck.search.incumbent import Aim
+from certcheck.search.incumbent import Target
 from certcheck.search.kernels.blocks import Bytes
 from certcheck.search.kernels.node import IMPLIED
-from certcheck.search.runs import MAX_NODE_BYTES, Part
+from certcheck.search.runs import MAX_NODE_BYTES, Run
 from certcheck.search.spool import SpooledProof
 
 
 class Searcher(Protocol):
     """`certcheck.search.runs.prove`, here or on a cluster. Nothing that it returns is trusted."""
 
-    def __call__(self, aim: Aim, roots: Bytes, budget: int, seed: int, exact_only: bool = False) -> Part: ...
+    def __call__(self, target: Target, roots: Bytes, work_limit: int, seed: int, exact_only: bool = False) -> Run: ...
 
 
 class Task(NamedTuple):
@@ -26,26 +26,28 @@ class Task(NamedTuple):
     exact_only: bool
 
 
-class Done(NamedTuple):
+class TaskResult(NamedTuple):
     task: Task
-    # None if the checker refused the part, or if the search was stopped.
-    checked: tuple[Part, Receipt] | None
+    # None if the checker refused the run, or if the search was stopped.
+    checked: tuple[Run, Receipt] | None
 
 
-def run_task(searcher: Searcher, checker: SubproofChecker, aim: Aim, task: Task, budget: int, encode: bool) -> Done:
+def run_task(
+    searcher: Searcher, checker: SubproofChecker, target: Target, task: Task, work_limit: int, encode: bool
+) -> TaskResult:
     """Search, then check. This is all that happens in parallel."""
     try:
-        part = searcher(aim, task.roots, budget, task.seed, task.exact_only)
-        if aim.incumbent.stopped() and len(part.opens):
-            return Done(task, None)
-        receipt = checker.check(part.subproof)
+        run = searcher(target, task.roots, work_limit, task.seed, task.exact_only)
+        if target.incumbent.stopped() and len(run.opens):
+            return TaskResult(task, None)
+        receipt = checker.check(run.subproof)
     except ProofError:
-        return Done(task, None)
-    if receipt.roots != _unmarked(task.roots) or receipt.opens != _unmarked(part.opens):
-        return Done(task, None)
+        return TaskResult(task, None)
+    if receipt.roots != _unmarked(task.roots) or receipt.opens != _unmarked(run.opens):
+        return TaskResult(task, None)
     if encode:
-        _ = part.subproof.record
-    return Done(task, (part, receipt))
+        _ = run.subproof.record
+    return TaskResult(task, (run, receipt))
 
 
 def _unmarked(nodes: Bytes) -> list[bytes]:
@@ -53,9 +55,9 @@ def _unmarked(nodes: Bytes) -> list[bytes]:
 
 
 class Attempt:
-    def __init__(self, aim: Aim, keep_proof: bool = True) -> None:
-        points = aim.incumbent.geometry.points
-        self.aim, self.ledger, self.proof = aim, Ledger(points), SpooledProof(keep_proof)
+    def __init__(self, target: Target, keep_proof: bool = True) -> None:
+        points = target.incumbent.geometry.points
+        self.target, self.ledger, self.proof = target, Ledger(points), SpooledProof(keep_proof)
         self.waiting: list[Bytes] = [np.zeros(len(points), np.uint8)]
         self.refused: list[Task] = []
         self.work = self.tasks = 0
@@ -78,16 +80,16 @@ class Attempt:
         del self.waiting[-count:]
         return Task(roots, self.tasks, False)
 
-    def enter(self, done: Done) -> None:
-        if done.checked is None:
-            self.failed |= done.task.exact_only
-            self.refused.append(done.task)
+    def enter(self, result: TaskResult) -> None:
+        if result.checked is None:
+            self.failed |= result.task.exact_only
+            self.refused.append(result.task)
             return
-        part, receipt = done.checked
+        run, receipt = result.checked
         self.ledger.enter(receipt)
-        self.proof.append(part.subproof)
-        self.waiting.extend(part.opens)
-        self.work += part.work
-        if len(part.opens):
-            self.aim.hand_back(0)
-        self.aim.settle_for(receipt.bound)
+        self.proof.append(run.subproof)
+        self.waiting.extend(run.opens)
+        self.work += run.work
+        if len(run.opens):
+            self.target.hand_back(0)
+        self.target.settle_for(receipt.bound)

@@ -99,7 +99,7 @@ class Checkpoint:
         """The highest bound that earlier runs finished, checked again."""
         for tree in sorted(self._unclaimed.values(), key=lambda tree: -tree.proved):
             if tree.proved:
-                attempt = Attempt(self._incumbent.aim(tree.proved), keep_proof)
+                attempt = Attempt(self._incumbent.target(tree.proved), keep_proof)
                 self._replay(tree, attempt)
                 if attempt.proved is not None:
                     self._proved = attempt.proved
@@ -114,15 +114,15 @@ class Checkpoint:
         if self._main is None:
             self._main = attempt
             # A proof of a bound is a proof of every smaller one, so it outlives a better incumbent.
-            trees = [tree for tree in trees if tree.bound >= attempt.aim.bound]
+            trees = [tree for tree in trees if tree.bound >= attempt.target.bound]
         else:
-            trees = [tree for tree in trees if self._proved < tree.bound < self._main.aim.bound]
+            trees = [tree for tree in trees if self._proved < tree.bound < self._main.target.bound]
         tree = max(trees, key=lambda tree: (tree.proved, tree.size), default=None)
         self._names[attempt] = secrets.token_hex(8) if tree is None else tree.name
         if tree is not None:
             del self._unclaimed[tree.name]
             if attempt is not self._main:
-                attempt.aim = self._incumbent.aim(tree.bound)
+                attempt.target = self._incumbent.target(tree.bound)
             self._replay(tree, attempt)
             self._proved = max(self._proved, attempt.proved or 0)
 
@@ -184,7 +184,7 @@ class Checkpoint:
         for checked in self._checked(tree.places):
             if checked is None:
                 refused += 1
-            elif checked[1].bound >= attempt.aim.bound:
+            elif checked[1].bound >= attempt.target.bound:
                 with suppress(ProofError):
                     attempt.ledger.enter(checked[1])
                     attempt.proof.append_record(checked[0])

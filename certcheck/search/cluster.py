@@ -21,7 +21,7 @@ from certcheck.runtime.effort import Effort
 from certcheck.search import runs
 from certcheck.search.attempt import Searcher
 from certcheck.search.geometry import Geometry
-from certcheck.search.incumbent import Aim, Incumbent
+from certcheck.search.incumbent import Incumbent, Target
 from certcheck.search.kernels.blocks import Bytes
 from certcheck.search.kernels.node import IMPLIED
 from certcheck.search.kernels.space import STOP
@@ -82,54 +82,56 @@ class _ClusterSearcher:
         self._local_threads = threading.Semaphore(local_threads)
         self._reported: set[str] = set()
 
-    def __call__(self, aim: Aim, roots: Bytes, budget: int, seed: int, exact_only: bool = False) -> runs.Part:
+    def __call__(self, target: Target, roots: Bytes, work_limit: int, seed: int, exact_only: bool = False) -> runs.Run:
         if exact_only:
-            return self._after_refusal(aim, roots, budget, seed)
+            return self._after_refusal(target, roots, work_limit, seed)
         try:
-            if (reply := self._ask(aim, roots, budget, seed)) is not None:
-                part = self._read(reply, aim, budget)
+            if (reply := self._ask(target, roots, work_limit, seed)) is not None:
+                run = self._read(reply, target, work_limit)
                 # A weaker bound may come from a tie that has no proof, which only a search here can confirm.
-                if part.subproof.bound >= aim.bound:
-                    return part
+                if run.subproof.bound >= target.bound:
+                    return run
         except Exception as error:
             self._report("The cluster gave no usable subproof", f" ({type(error).__name__}: {error!s:.200})")
-        if _stopped(aim):
+        if _stopped(target):
             raise ProofError("the search was stopped")
         with self._local_threads:
-            return runs.prove(aim, roots, budget, seed)
+            return runs.prove(target, roots, work_limit, seed)
 
-    def _after_refusal(self, aim: Aim, roots: Bytes, budget: int, seed: int) -> runs.Part:
+    def _after_refusal(self, target: Target, roots: Bytes, work_limit: int, seed: int) -> runs.Run:
         """The fault may have been the worker's, and exact arithmetic is slow, so floating point gets a try here."""
         with self._local_threads:
             try:
-                part = runs.prove(aim, roots, budget, seed)
-                SubproofChecker(self._geometry.points).check(part.subproof)
+                run = runs.prove(target, roots, work_limit, seed)
+                SubproofChecker(self._geometry.points).check(run.subproof)
             except ProofError:
-                return runs.prove(aim, roots, budget, seed, exact_only=True)
+                return runs.prove(target, roots, work_limit, seed, exact_only=True)
         self._report("The checker refused a worker's subproof")
-        return part
+        return run
 
-    def _ask(self, aim: Aim, roots: Bytes, budget: int, seed: int) -> Any:
+    def _ask(self, target: Target, roots: Bytes, work_limit: int, seed: int) -> Any:
         """A worker's reply, or None."""
-        best = aim.incumbent.best
+        best = target.incumbent.best
         witness = best and json.dumps(best[1].to_json())
         try:
-            return self._workers.ask(_search, (witness, aim.bound, roots, budget, seed), partial(_stopped, aim))
+            return self._workers.ask(
+                _search, (witness, target.bound, roots, work_limit, seed), partial(_stopped, target)
+            )
         except NoReplyError as reason:
-            if not _stopped(aim):
+            if not _stopped(target):
                 self._report(str(reason))
             return None
 
-    def _read(self, reply: Any, aim: Aim, budget: int) -> runs.Part:
+    def _read(self, reply: Any, target: Target, work_limit: int) -> runs.Run:
         record, opens, work, witness = reply
         if witness is not None:
-            aim.incumbent.offer(_model(witness, self._geometry))
+            target.incumbent.offer(_model(witness, self._geometry))
         subproof = Subproof.from_record(record)
         nodes = np.frombuffer(opens, np.uint8).reshape(-1, len(self._geometry.points)).copy()
         # The checker vouches for the nodes, but not for the search's marks on them, which the kernels read.
         if not len(subproof.kinds) or (nodes == IMPLIED).any():
             raise ProofError("the subproof has no steps, or marks a free point")
-        return runs.Part(subproof, nodes, min(max(1, int(work)), 4 * budget))
+        return runs.Run(subproof, nodes, min(max(1, int(work)), 4 * work_limit))
 
     def _report(self, fault: str, detail: str = "") -> None:
         if fault not in self._reported:
@@ -137,8 +139,8 @@ class _ClusterSearcher:
             logging.getLogger("certcheck").warning("%s%s; such work is done here instead.", fault, detail)
 
 
-def _stopped(aim: Aim) -> bool:
-    return bool(aim.signals[STOP]) or aim.incumbent.stopped()
+def _stopped(target: Target) -> bool:
+    return bool(target.signals[STOP]) or target.incumbent.stopped()
 
 
 def _model(text: str, geometry: Geometry) -> Halfspace:
@@ -151,13 +153,13 @@ def _load(problem: MarginProblem, seed: int) -> Geometry:
 
 
 def _search(
-    geometry: Geometry, witness: str | None, bound: int, roots: Bytes, budget: int, seed: int
+    geometry: Geometry, witness: str | None, bound: int, roots: Bytes, work_limit: int, seed: int
 ) -> tuple[bytes, bytes, int, str | None]:
     """On a worker: the subproof's record, its open nodes, the work done, and a better classifier if one was found."""
     incumbent = Incumbent(geometry, lambda: False)
     if witness is not None:
         incumbent.offer(_model(witness, geometry))
     given = incumbent.best
-    part = runs.prove(incumbent.aim(bound), np.array(roots), budget, seed)
+    run = runs.prove(incumbent.target(bound), np.array(roots), work_limit, seed)
     found = json.dumps(incumbent.best[1].to_json()) if incumbent.best and incumbent.best is not given else None
-    return part.subproof.record, part.opens.tobytes(), part.work, found
+    return run.subproof.record, run.opens.tobytes(), run.work, found

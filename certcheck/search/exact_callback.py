@@ -9,7 +9,7 @@ from certcheck.checker.conflicts import Conflict
 from certcheck.checker.subproof import WRONG
 from certcheck.problem.numbers import total
 from certcheck.search import exact, snapping
-from certcheck.search.incumbent import Aim
+from certcheck.search.incumbent import Target
 from certcheck.search.kernels.basis import Step
 from certcheck.search.kernels.node import NO_CONFLICT, NODE_CLOSES, OFFER, SETTLE, Node
 from certcheck.search.kernels.space import STOP
@@ -17,27 +17,27 @@ from certcheck.search.kernels.space import STOP
 _current = threading.local()
 
 
-class Referee:
+class ExactCallback:
     """Serves one run of the kernels, in the thread that created it."""
 
-    def __init__(self, aim: Aim, node: Node, step: Step) -> None:
-        self.aim, self.geometry, self._node, self._step = aim, aim.incumbent.geometry, node, step
+    def __init__(self, target: Target, node: Node, step: Step) -> None:
+        self.target, self.geometry, self._node, self._step = target, target.incumbent.geometry, node, step
         self.conflicts: list[Conflict] = []
         self.failure: BaseException | None = None
         self._numbers: dict[frozenset[int], int] = {}
-        _current.referee = self
+        _current.callback = self
 
     def finish(self) -> None:
-        _current.referee = None
+        _current.callback = None
         if self.failure is not None:
             raise self.failure
 
     def answer(self, question: int) -> int:
-        if self.aim.incumbent.stopped():
-            self.aim.signals[STOP] = 1
+        if self.target.incumbent.stopped():
+            self.target.signals[STOP] = 1
             return NO_CONFLICT
         if question == OFFER:
-            self.aim.incumbent.offer_vector(self._node.view("offered", self.geometry.stride))
+            self.target.incumbent.offer_vector(self._node.view("offered", self.geometry.stride))
             return NO_CONFLICT
         number = self._settle() if question == SETTLE else self._decide()
         if number >= 0:
@@ -56,16 +56,16 @@ class Referee:
             if np.isfinite(multipliers).all():
                 found = snapping.snap(self.geometry, literals[order].tolist(), multipliers[order])
             if not (isinstance(found, Conflict) and exact.is_conflict(points, found)):
-                found = exact.decide(points, literals[order].tolist(), self.aim.incumbent.stopped)
+                found = exact.decide(points, literals[order].tolist(), self.target.incumbent.stopped)
             self._numbers[key] = self._number(found) if isinstance(found, Conflict) else NO_CONFLICT
         return self._numbers[key]
 
     def _decide(self) -> int:
-        geometry, incumbent = self.geometry, self.aim.incumbent
+        geometry, incumbent = self.geometry, self.target.incumbent
         states = self._node.view("states", len(geometry.points))
         wrong = (states & WRONG) != 0
         wrong_weight = total(geometry.points.weights[wrong])
-        if wrong_weight < self.aim.bound:
+        if wrong_weight < self.target.bound:
             chosen = np.flatnonzero(~wrong)
             slacks = (
                 geometry.rows[chosen] @ self._node.view("last_vector", geometry.stride) - geometry.sides[2 * chosen]
@@ -78,7 +78,7 @@ class Referee:
             if incumbent.stopped():
                 return NO_CONFLICT
             # With no witness this is a tie that has no proof, and it caps what can be proved.
-            self.aim.settle_for(wrong_weight)
+            self.target.settle_for(wrong_weight)
         return NODE_CLOSES
 
     def _number(self, conflict: Conflict) -> int:
@@ -91,12 +91,12 @@ class Referee:
 
 @ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_int64)
 def _callback(question: int) -> int:
-    referee: Referee = _current.referee
+    callback: ExactCallback = _current.callback
     try:
-        return referee.answer(question)
+        return callback.answer(question)
     except BaseException as error:
         # An exception cannot pass through compiled code, so the kernel is stopped and `finish` raises it.
-        referee.failure, referee.aim.signals[STOP] = error, 1
+        callback.failure, callback.target.signals[STOP] = error, 1
         return NO_CONFLICT
 
 

@@ -19,7 +19,7 @@ from certcheck.search.kernels.space import TOLERANCE
 
 Vector = NDArray[np.float64]
 
-# Strict literals are tightened by this share of the margin: far above the tolerance, far below real gaps.
+# Strict literals are tightened by this fraction of the margin: far above the tolerance, far below real gaps.
 _STRICTNESS = 100 * TOLERANCE
 _CELLS_AT_ONCE = 1 << 16
 
@@ -89,9 +89,9 @@ class Geometry:
         problem, sample = self.problem, self.problem.sample
         budget = problem.budget or (1,) * sample.dimension
         features = sorted(range(len(budget)), key=lambda feature: not budget[feature])
-        shares = [share.as_integer_ratio() for share in budget if share]
-        common = math.lcm((problem.gamma * sample.denominator).denominator, *(top for top, _ in shares))
-        units = [sample.denominator * common // top * bottom for top, bottom in shares]
+        ratios = [reach.as_integer_ratio() for reach in budget if reach]
+        common = math.lcm((problem.gamma * sample.denominator).denominator, *(top for top, _ in ratios))
+        units = [sample.denominator * common // top * bottom for top, bottom in ratios]
         units += [sample.denominator] * (len(budget) - len(units)) + [1] * problem.intercept
         return features, units, sample.denominator * common
 

@@ -26,7 +26,7 @@ class Incumbent:
     def __init__(self, geometry: Geometry, stopped: Callable[[], bool]) -> None:
         self.geometry, self.stopped = geometry, stopped
         self.best: tuple[int, Halfspace] | None = None
-        self.aims: weakref.WeakSet[Aim] = weakref.WeakSet()
+        self.targets: weakref.WeakSet[Target] = weakref.WeakSet()
         # Ctrl-C calls `stop` in a thread that may hold the first already.
         self._lock, self._rounding = threading.RLock(), threading.Lock()
         self._tried: set[bytes] = set()
@@ -56,8 +56,8 @@ class Incumbent:
         with self._lock:
             if error < self.error:
                 self.error, self.best = error, (error, witness)
-                for aim in self.aims:
-                    aim.publish()
+                for target in self.targets:
+                    target.publish()
         return error
 
     def offer_vector(self, vector: Vector) -> None:
@@ -87,17 +87,17 @@ class Incumbent:
 
     def stop(self) -> None:
         with self._lock:
-            for aim in self.aims:
-                aim.signals[STOP] = 1
+            for target in self.targets:
+                target.signals[STOP] = 1
 
-    def aim(self, bound: int | None = None) -> "Aim":
+    def target(self, bound: int | None = None) -> "Target":
         with self._lock:
-            aim = Aim(self, self.error if bound is None else bound)
-            self.aims.add(aim)
-        return aim
+            target = Target(self, self.error if bound is None else bound)
+            self.targets.add(target)
+        return target
 
 
-class Aim:
+class Target:
     """A bound to prove, which only ever falls, and the weights and signals that its kernels share."""
 
     def __init__(self, incumbent: Incumbent, bound: int) -> None:

@@ -4,13 +4,13 @@ import math
 
 from certcheck.problem.errors import InputError
 from certcheck.search.geometry import Geometry
-from certcheck.search.incumbent import Aim
+from certcheck.search.incumbent import Target
 from certcheck.search.kernels.basis import Step, new_basis
-from certcheck.search.kernels.blocks import Room
+from certcheck.search.kernels.blocks import Buffer
 from certcheck.search.kernels.lanes import TILE
 from certcheck.search.kernels.pool import Pool, Store
 from certcheck.search.kernels.space import Space
-from certcheck.search.kernels.table import Solver, Table
+from certcheck.search.kernels.table import LiteralTable, Solver
 from certcheck.search.kernels.ties import Ties
 from certcheck.search.kernels.writer import Writer
 
@@ -28,8 +28,8 @@ def require_room(features: int) -> None:
         raise InputError(f"the sample has {features:,} features; the search takes {MAX_FEATURES:,}, so drop some")
 
 
-def new_solver(aim: Aim, budget: int, seed: int) -> Solver:
-    geometry = aim.incumbent.geometry
+def new_solver(target: Target, work_limit: int, seed: int) -> Solver:
+    geometry = target.incumbent.geometry
     count, dimension, stride = len(geometry.points), geometry.dimension, geometry.stride
     space = Space(
         count=count,
@@ -45,18 +45,18 @@ def new_solver(aim: Aim, budget: int, seed: int) -> Solver:
         radius=1.0 if geometry.margin else math.inf,
         sensitivity=geometry.sensitivity,
         only_intercept=geometry.problem.intercept,
-        weights=aim.weights,
+        weights=target.weights,
         depths=geometry.depths,
         order=geometry.order,
-        budget=budget,
+        work_limit=work_limit,
         random_state=(geometry.seed * 1_000_003 + seed) % 2**63,
-        signals=aim.signals,
+        signals=target.signals,
     )
-    padded, vector, conflict = Room(count + TILE), Room(stride), Room(conflict_width(dimension))
+    padded, vector, conflict = Buffer(count + TILE), Buffer(stride), Buffer(conflict_width(dimension))
     assumed, candidates = (
-        Table(
+        LiteralTable(
             literals=padded,
-            coefficients=Room((count + TILE) * dimension),
+            coefficients=Buffer((count + TILE) * dimension),
             sides=padded,
             priorities=padded,
             window=_WINDOW,
@@ -78,7 +78,7 @@ def new_ties(geometry: Geometry) -> Ties:
     if geometry.short_literals is None:
         return Ties()
     width = conflict_width(geometry.dimension)
-    rooms = {"equations": Room(geometry.dimension * width), "solution": Room(width)}
+    rooms = {"equations": Buffer(geometry.dimension * width), "solution": Buffer(width)}
     return Ties(usable=1, table=geometry.short_literals, strict=geometry.points.strict, **rooms)
 
 
@@ -95,40 +95,40 @@ def _entry_limit(count: int, dimension: int) -> int:
 def new_pool(count: int, dimension: int) -> tuple[Pool, Store]:
     width = conflict_width(dimension)
     capacity = max(16, min(6 * count + 256, _MOST_ENTRIES // width))
-    each_conflict, each_point = Room(capacity + 2), Room(count + 1)
+    each_conflict, each_point = Buffer(capacity + 2), Buffer(count + 1)
     pool = Pool(
         capacity=capacity,
-        members=Room((capacity + 2) * width),
+        members=Buffer((capacity + 2) * width),
         **dict.fromkeys(("conflicts", "shares", "steps", "starts", "whole_shares"), each_conflict),
         **dict.fromkeys(("free", "pressures", "prices", "stiffness", "loads", "spare"), each_point),
     )
     stored = 3 * capacity + _entry_limit(count, dimension) // width
-    each_entry = Room(stored * width)
+    each_entry = Buffer(stored * width)
     return pool, Store(
         capacity=stored,
         width=width,
-        starts=Room(stored + 1),
+        starts=Buffer(stored + 1),
         literals=each_entry,
         multipliers=each_entry,
-        numbers=Room(stored),
+        numbers=Buffer(stored),
     )
 
 
 def new_writer(count: int, dimension: int, stride: int, store: Store) -> Writer:
     # One node writes each stored conflict at most once, and assumes each point at most once.
     conflicts, limit = store.given("capacity"), _entry_limit(count, dimension)
-    steps, uses = Room(limit // 8 + 8), Room(limit + conflicts + count)
-    entries, written = Room(limit + conflicts * store.given("width")), limit // 16 + conflicts
+    steps, uses = Buffer(limit // 8 + 8), Buffer(limit + conflicts + count)
+    entries, written = Buffer(limit + conflicts * store.given("width")), limit // 16 + conflicts
     slots = 1 << (written + written // 2).bit_length()
     return Writer(
         **dict.fromkeys(("kinds", "assume_counts", "use_counts"), steps),
         **dict.fromkeys(("assumes", "uses", "shares"), uses),
-        **dict.fromkeys(("sizes", "slot_of", "hashes"), Room(written)),
+        **dict.fromkeys(("sizes", "slot_of", "hashes"), Buffer(written)),
         literals=entries,
         multipliers=entries,
         limit=limit,
         slot_mask=slots - 1,
-        slots=Room(slots),
-        rounded=Room(conflict_width(dimension)),
-        total=Room(stride),
+        slots=Buffer(slots),
+        rounded=Buffer(conflict_width(dimension)),
+        total=Buffer(stride),
     )

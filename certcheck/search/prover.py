@@ -21,7 +21,7 @@ from certcheck.runtime.effort import Effort
 from certcheck.runtime.interrupts import on_interrupt
 from certcheck.runtime.pacing import load_untimed
 from certcheck.search import runs
-from certcheck.search.attempt import Attempt, Done, Searcher, run_task
+from certcheck.search.attempt import Attempt, Searcher, TaskResult, run_task
 from certcheck.search.geometry import Geometry, Vector
 from certcheck.search.incumbent import Incumbent
 from certcheck.search.kernels.entry import kernels
@@ -150,7 +150,7 @@ class _Prover:
             return
         self.main = self._attempt(self.goal)
         if inline and (task := self.main.next_task(1)):
-            self._enter(self.main, run_task(self.searcher, self.checker, self.main.aim, task, _FIRST_WORK, False))
+            self._enter(self.main, run_task(self.searcher, self.checker, self.main.target, task, _FIRST_WORK, False))
         if not self.finished:
             with ThreadPoolExecutor(self.workers, "certcheck") as threads:
                 try:
@@ -159,7 +159,7 @@ class _Prover:
                     self.incumbent.stop()
 
     def _attempt(self, bound: int | None) -> Attempt:
-        attempt = Attempt(self.incumbent.aim(bound), self.effort.keep_proofs)
+        attempt = Attempt(self.incumbent.target(bound), self.effort.keep_proofs)
         if self.checkpoint:
             self.checkpoint.resume(attempt)
             self._take_bound(attempt)
@@ -170,16 +170,16 @@ class _Prover:
         geometry = self.geometry
         return len(self.points) > _SMOOTH_POINTS_PER_AXIS * geometry.dimension or geometry.rows.size > _SMOOTH_CELLS
 
-    def _climb(self, budget: int) -> None:
+    def _climb(self, work_limit: int) -> None:
         self.climbs += 1
         if self.climbs == 1 and self._starts_smooth:
-            self._start_at(smooth_start(self.geometry, self.incumbent.aim().weights, self.incumbent.stopped))
-            self.climb_work += budget
+            self._start_at(smooth_start(self.geometry, self.incumbent.target().weights, self.incumbent.stopped))
+            self.climb_work += work_limit
             return
         enough = self.lower if self.goal is None else self.goal - 1
-        self.climb_work += runs.climb(self.incumbent.aim(), self.walk, budget, self.climbs, enough)
+        self.climb_work += runs.climb(self.incumbent.target(), self.walk, work_limit, self.climbs, enough)
 
-    def _enter(self, attempt: Attempt, done: Done) -> None:
+    def _enter(self, attempt: Attempt, done: TaskResult) -> None:
         attempt.enter(done)
         if done.checked and attempt is not self.main:
             self.ladder_work += done.checked[0].work
@@ -197,7 +197,7 @@ class _Prover:
 
     def _run_in_threads(self, threads: ThreadPoolExecutor) -> None:
         effort = self.effort
-        running: dict[Future[Done | None], Attempt | None] = {}
+        running: dict[Future[TaskResult | None], Attempt | None] = {}
         reported = time.monotonic()
         while not self.finished and not effort.spent:
             while len(running) < self.workers and (started := self._start(threads, list(running.values()))):
@@ -216,7 +216,7 @@ class _Prover:
 
     def _start(
         self, threads: ThreadPoolExecutor, running: list[Attempt | None]
-    ) -> tuple[Future[Done | None], Attempt | None] | None:
+    ) -> tuple[Future[TaskResult | None], Attempt | None] | None:
         main, done = self.main, self.main.work + self.ladder_work
         if main.proved is not None:
             return None
@@ -234,22 +234,24 @@ class _Prover:
         for attempt in filter(None, attempts):
             if task := attempt.next_task(self.workers):
                 # Short tasks at first, so that there are soon enough open nodes for every worker of a cluster.
-                budget = short + min(longest, attempt.work // self.workers)
+                work_limit = short + min(longest, attempt.work // self.workers)
                 encode = self.effort.keep_proofs or self.checkpoint is not None
-                return threads.submit(run_task, self.searcher, self.checker, attempt.aim, task, budget, encode), attempt
+                return threads.submit(
+                    run_task, self.searcher, self.checker, attempt.target, task, work_limit, encode
+                ), attempt
             if attempt in running:
-                attempt.aim.hand_back(short)
+                attempt.target.hand_back(short)
                 # The other attempt only fills the wait.
                 longest = 0
         return None
 
     def _renew_rung(self) -> None:
         if (rung := self.rung) is not None:
-            if rung.proved is None and self.ladder.gives_up(rung.aim.bound, rung.work, self.lower):
-                self.ladder.record_miss(rung.aim.bound)
+            if rung.proved is None and self.ladder.gives_up(rung.target.bound, rung.work, self.lower):
+                self.ladder.record_miss(rung.target.bound)
             elif rung.proved is None or rung.failed:
                 return
-        bound = self.ladder.next_rung(self.lower, self.main.aim.bound, self._work_left())
+        bound = self.ladder.next_rung(self.lower, self.main.target.bound, self._work_left())
         self.rung = None if bound is None else self._attempt(bound)
 
     def _work_left(self) -> float:
@@ -258,7 +260,7 @@ class _Prover:
 
     def _ladder_share(self) -> float:
         """Little while the full proof looks within reach, and most once it does not."""
-        predicted = self.ladder.predicted_work(self.main.aim.bound)
+        predicted = self.ladder.predicted_work(self.main.target.bound)
         if not predicted:
             return 0.5
         if self.effort.deadline < math.inf:

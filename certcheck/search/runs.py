@@ -7,10 +7,10 @@ import numpy as np
 
 from certcheck.checker.conflicts import Conflict
 from certcheck.checker.subproof import FREE, RIGHT, Subproof
-from certcheck.search.exact_callback import CALLBACK, Referee
+from certcheck.search.exact_callback import CALLBACK, ExactCallback
 from certcheck.search.geometry import Vector
-from certcheck.search.incumbent import Aim
-from certcheck.search.kernels.blocks import Bytes, Ints, Room
+from certcheck.search.incumbent import Target
+from certcheck.search.kernels.blocks import Buffer, Bytes, Ints
 from certcheck.search.kernels.entry import kernels
 from certcheck.search.kernels.insertion import Climb
 from certcheck.search.kernels.node import IMPLIED, NOTHING_HELD, Node
@@ -25,33 +25,33 @@ MAX_NODE_BYTES = 1 << 22
 
 
 @dataclass(frozen=True)
-class Part:
+class Run:
     subproof: Subproof
     # The nodes left open, one to a row, with the search's own marks on them.
     opens: Bytes
     work: int
 
 
-def climb(aim: Aim, start: Vector, budget: int, seed: int, enough: int = 0) -> int:
+def climb(target: Target, start: Vector, work_limit: int, seed: int, enough: int = 0) -> int:
     """Look for a better incumbent, moving `start` along. Return the work done."""
-    geometry, solver = aim.incumbent.geometry, new_solver(aim, budget, seed)
-    vector, each_point = Room(geometry.stride), Room(len(geometry.points))
+    geometry, solver = target.incumbent.geometry, new_solver(target, work_limit, seed)
+    vector, each_point = Buffer(geometry.stride), Buffer(len(geometry.points))
     state = Climb(
         solver=solver,
         current=start,
-        enough=aim.in_shares(enough + 1) - 1,
+        enough=target.in_shares(enough + 1) - 1,
         **dict.fromkeys(("best", "scaled"), vector),
         **dict.fromkeys(("keys", "ranking", "spare_ranking"), each_point),
     )
     kernels()(state.lay_out(), 0)
-    if state.number("best_error") < aim.signals[INCUMBENT]:
-        aim.incumbent.offer_vector(state.view("best", geometry.stride))
+    if state.number("best_error") < target.signals[INCUMBENT]:
+        target.incumbent.offer_vector(state.view("best", geometry.stride))
     return solver.given("space").number("work")
 
 
-def prove(aim: Aim, roots: Bytes, budget: int, seed: int, exact_only: bool = False) -> Part:
-    """Work on the nodes `roots`, from the last to the first, until they are closed or the budget is spent."""
-    geometry, solver = aim.incumbent.geometry, new_solver(aim, budget, seed)
+def prove(target: Target, roots: Bytes, work_limit: int, seed: int, exact_only: bool = False) -> Run:
+    """Work on the nodes `roots`, from the last to the first, until they are closed or the work limit is reached."""
+    geometry, solver = target.incumbent.geometry, new_solver(target, work_limit, seed)
     count, roots = len(geometry.points), np.ascontiguousarray(roots)
     pool, store = new_pool(count, geometry.dimension)
     writer = new_writer(count, geometry.dimension, geometry.stride, store)
@@ -61,14 +61,14 @@ def prove(aim: Aim, roots: Bytes, budget: int, seed: int, exact_only: bool = Fal
         pool=pool,
         writer=writer,
         callback=CALLBACK,
-        literal_costs=Room(2 * count),
+        literal_costs=Buffer(2 * count),
         exact_only=exact_only,
         held_error=NOTHING_HELD,
-        resolution=aim.share_unit.denominator if aim.share_unit.numerator == 1 and not exact_only else 0,
+        resolution=target.share_unit.denominator if target.share_unit.numerator == 1 and not exact_only else 0,
         can_round=not geometry.needs_exact_multipliers,
         ties=new_ties(geometry),
-        **dict.fromkeys(("states", "trail", "places", "entries", "violations", "distances", "presence"), Room(count)),
-        **dict.fromkeys(("offered", "held_vector", "last_vector"), Room(geometry.stride)),
+        **dict.fromkeys(("states", "trail", "places", "entries", "violations", "distances", "presence"), Buffer(count)),
+        **dict.fromkeys(("offered", "held_vector", "last_vector"), Buffer(geometry.stride)),
     )
     depth, kept = max(8, min(count, 4 * MAX_NODE_BYTES // count)), 4 * store.given("capacity")
     tree = Tree(
@@ -76,22 +76,22 @@ def prove(aim: Aim, roots: Bytes, budget: int, seed: int, exact_only: bool = Fal
         root_count=len(roots),
         roots=roots,
         max_depth=depth,
-        **dict.fromkeys(("split_points", "trail_lengths", "kept_starts"), Room(depth + 1)),
+        **dict.fromkeys(("split_points", "trail_lengths", "kept_starts"), Buffer(depth + 1)),
         kept_capacity=kept,
-        **dict.fromkeys(("kept_conflicts", "kept_shares"), Room(kept)),
-        kept_prices=Room(depth * count),
+        **dict.fromkeys(("kept_conflicts", "kept_shares"), Buffer(kept)),
+        kept_prices=Buffer(depth * count),
     )
-    referee = Referee(aim, node, solver.given("step"))
+    callback = ExactCallback(target, node, solver.given("step"))
     kernels()(0, tree.lay_out())
-    referee.finish()
-    if node.number("held_error") < aim.signals[INCUMBENT]:
+    callback.finish()
+    if node.number("held_error") < target.signals[INCUMBENT]:
         # Should this fail, the steps fall short of the bound and the checker refuses them.
-        aim.incumbent.offer_vector(node.view("held_vector", geometry.stride))
-    subproof = _subproof(aim, roots, writer, referee.conflicts)
-    return Part(subproof, _open_nodes(tree, node, roots), solver.given("space").number("work"))
+        target.incumbent.offer_vector(node.view("held_vector", geometry.stride))
+    subproof = _subproof(target, roots, writer, callback.conflicts)
+    return Run(subproof, _open_nodes(tree, node, roots), solver.given("space").number("work"))
 
 
-def _subproof(aim: Aim, roots: Bytes, writer: Writer, settled: list[Conflict]) -> Subproof:
+def _subproof(target: Target, roots: Bytes, writer: Writer, settled: list[Conflict]) -> Subproof:
     lists = {
         "step_count": ("kinds", "assume_counts", "use_counts"),
         "assume_count": ("assumes",),
@@ -102,7 +102,7 @@ def _subproof(aim: Aim, roots: Bytes, writer: Writer, settled: list[Conflict]) -
     arrays = {name: writer.view(name, writer.number(length)).copy() for length in lists for name in lists[length]}
     long = _number_settled(arrays, settled) if settled else ()
     states = (roots & ~np.uint8(IMPLIED)).ravel().astype(np.int64)
-    return Subproof(aim.bound, aim.share_unit, states, **arrays, long_conflicts=long)
+    return Subproof(target.bound, target.share_unit, states, **arrays, long_conflicts=long)
 
 
 def _number_settled(arrays: dict[str, Ints], settled: list[Conflict]) -> tuple[Conflict, ...]:

@@ -33,7 +33,7 @@ from certcheck.cli import main
 from certcheck.search import runs
 from certcheck.search.checkpoint import Checkpoint
 prove, record = runs.prove, Checkpoint.record
-runs.prove = lambda aim, roots, budget, *rest: prove(aim, roots, {SHORT_TASK}, *rest)
+runs.prove = lambda target, roots, budget, *rest: prove(target, roots, {SHORT_TASK}, *rest)
 def record_then_die(self, attempt, subproof):
     record(self, attempt, subproof)
     if attempt is self._main and len(attempt.proof) == 5:
@@ -162,7 +162,7 @@ def opened(folder):
 
 def advance(checkpoint, checker, attempt, tasks):
     while tasks and (task := attempt.next_task(1)):
-        done, tasks = run_task(runs.prove, checker, attempt.aim, task, SHORT_TASK, True), tasks - 1
+        done, tasks = run_task(runs.prove, checker, attempt.target, task, SHORT_TASK, True), tasks - 1
         attempt.enter(done)
         checkpoint.record(attempt, done.checked[0].subproof)
 
@@ -170,7 +170,7 @@ def advance(checkpoint, checker, attempt, tasks):
 def test_subproofs_outlive_a_better_incumbent_and_rungs_are_kept(tmp_path):
     checkpoint, incumbent, checker = opened(tmp_path)
     with checkpoint:
-        main, low, high = Attempt(incumbent.aim()), Attempt(incumbent.aim(30)), Attempt(incumbent.aim(OPT - 1))
+        main, low, high = Attempt(incumbent.target()), Attempt(incumbent.target(30)), Attempt(incumbent.target(OPT - 1))
         for attempt, tasks in ((main, 1), (low, 1000), (high, 2)):
             checkpoint.resume(attempt)
             advance(checkpoint, checker, attempt, tasks)
@@ -181,10 +181,10 @@ def test_subproofs_outlive_a_better_incumbent_and_rungs_are_kept(tmp_path):
     with checkpoint:
         assert incumbent.error == OPT
         assert checkpoint.best_proof().proved == 30
-        for earlier, later in ((main, Attempt(incumbent.aim())), (high, Attempt(incumbent.aim(40)))):
+        for earlier, later in ((main, Attempt(incumbent.target())), (high, Attempt(incumbent.target(40)))):
             checkpoint.resume(later)
             assert (list(later.proof), later.ledger.open) == (list(earlier.proof), earlier.ledger.open)
-            assert later.aim.bound == earlier.aim.bound
+            assert later.target.bound == earlier.target.bound
 
 
 def test_a_full_disk_does_not_end_the_search(tmp_path, monkeypatch, caplog):

@@ -39,12 +39,12 @@ def test_a_small_problem_fits_in_a_small_address_space(address_space):
 
 
 def test_a_refusal_of_memory_names_the_remedy_and_spoils_nothing(address_space):
-    aim = incumbent_for(problem_of("haberman.csv", "0.01")).aim()
+    target = incumbent_for(problem_of("haberman.csv", "0.01")).target()
     address_space(1 << 25)
 
     def large_then_small():
         with pytest.raises(MemoryError, match="use fewer jobs"):
-            runs.prove(aim, np.zeros((1, len(aim.weights)), np.uint8), 1, 0)
+            runs.prove(target, np.zeros((1, len(target.weights)), np.uint8), 1, 0)
         return prove(problem_of("bupa60.csv", "0.005"))[0]
 
     assert in_a_new_thread(large_then_small) == 9

@@ -16,7 +16,7 @@ from certcheck.checker.points import Points
 from certcheck.checker.subproof import FREE, RIGHT
 from certcheck.problem.margin import MarginProblem
 from certcheck.search import runs
-from certcheck.search.exact_callback import Referee
+from certcheck.search.exact_callback import ExactCallback
 from certcheck.search.geometry import Geometry
 from certcheck.search.incumbent import Incumbent
 from certcheck.search.kernels.node import SETTLE
@@ -35,11 +35,11 @@ def prove(problem, budget=10**8):
     """OPT and the subproofs. The checker raises if it refuses any."""
     incumbent = incumbent_for(problem)
     points = incumbent.geometry.points
-    runs.climb(incumbent.aim(), np.zeros(incumbent.geometry.stride), 10**6, 1)
-    aim, checker, ledger = incumbent.aim(), SubproofChecker(points), Ledger(points)
+    runs.climb(incumbent.target(), np.zeros(incumbent.geometry.stride), 10**6, 1)
+    target, checker, ledger = incumbent.target(), SubproofChecker(points), Ledger(points)
     nodes, subproofs = np.zeros((1, len(points)), np.uint8), []
     while len(nodes):
-        part = runs.prove(aim, nodes, budget, len(subproofs))
+        part = runs.prove(target, nodes, budget, len(subproofs))
         ledger.enter(checker.check(part.subproof))
         nodes = part.opens
         subproofs.append(part.subproof)
@@ -63,12 +63,12 @@ def test_a_search_cut_into_many_subproofs_proves_the_same():
 
 
 def test_a_run_hands_back_its_open_nodes_when_asked():
-    aim = incumbent_for(problem_of("bupa60.csv", "0.005")).aim()
-    root = np.zeros((1, len(aim.weights)), np.uint8)
-    aim.hand_back(1)
-    assert len(runs.prove(aim, root, 10**10, 0).opens) == 2
-    aim.hand_back(0)
-    assert len(runs.prove(aim, root, 10**10, 0).opens) == 0
+    target = incumbent_for(problem_of("bupa60.csv", "0.005")).target()
+    root = np.zeros((1, len(target.weights)), np.uint8)
+    target.hand_back(1)
+    assert len(runs.prove(target, root, 10**10, 0).opens) == 2
+    target.hand_back(0)
+    assert len(runs.prove(target, root, 10**10, 0).opens) == 0
 
 
 def test_a_short_run_makes_only_its_last_classifier_exact(monkeypatch):
@@ -87,7 +87,7 @@ def test_a_held_classifier_that_fails_costs_only_time(monkeypatch):
 
 def test_a_classifier_that_two_threads_find_at_once_counts_before_either_goes_on(monkeypatch):
     incumbent, rounded = incumbent_for(problem_of("iris.csv", "0.03")), Geometry.rounded
-    vector = smooth_start(incumbent.geometry, incumbent.aim().weights, incumbent.stopped)
+    vector = smooth_start(incumbent.geometry, incumbent.target().weights, incumbent.stopped)
     monkeypatch.setattr(Geometry, "rounded", lambda *given: time.sleep(0.05) or rounded(*given))
     with ThreadPoolExecutor(2) as threads:
         first, second = threads.map(lambda _: incumbent.offer_vector(vector) or incumbent.error, range(2))
@@ -96,13 +96,13 @@ def test_a_classifier_that_two_threads_find_at_once_counts_before_either_goes_on
 
 def test_a_stop_in_the_middle_of_an_offer_does_not_deadlock(monkeypatch):
     incumbent = incumbent_for(problem_of("iris.csv", "0.03"))
-    aim = incumbent.aim()
-    monkeypatch.setattr(aim, "publish", incumbent.stop)
-    vector = smooth_start(incumbent.geometry, aim.weights, incumbent.stopped)
+    target = incumbent.target()
+    monkeypatch.setattr(target, "publish", incumbent.stop)
+    vector = smooth_start(incumbent.geometry, target.weights, incumbent.stopped)
     offering = threading.Thread(target=incumbent.offer_vector, args=[vector], daemon=True)
     offering.start()
     offering.join(20)
-    assert aim.signals[STOP]
+    assert target.signals[STOP]
 
 
 def test_a_hint_whose_denominator_is_at_the_limit_is_taken():
@@ -116,9 +116,9 @@ def test_a_hint_whose_denominator_is_at_the_limit_is_taken():
 def test_a_round_stops_forcing_points_once_the_bound_is_reached():
     """Here the assumed literals make a whole class wrong, and a tenth of it closes the node."""
     sample = certcheck.Sample([[x] for x in range(102)], [1, *[-1] * 100, 1], [50, *[1] * 100, 50])
-    aim = incumbent_for(MarginProblem.of(sample, "0.1", "inf", True)).aim(10)
+    target = incumbent_for(MarginProblem.of(sample, "0.1", "inf", True)).target(10)
     root = np.array([[RIGHT, *[FREE] * 100, RIGHT]], np.uint8)
-    part = runs.prove(aim, root, 10**10, 0)
+    part = runs.prove(target, root, 10**10, 0)
     assert not len(part.opens) and len(part.subproof.assumes) == 10
 
 
@@ -130,8 +130,10 @@ def test_a_subproof_holds_only_conflicts_that_it_uses_and_each_once():
 
 
 def test_ties_in_short_data_are_settled_without_python(monkeypatch):
-    questions, answer = [], Referee.answer
-    monkeypatch.setattr(Referee, "answer", lambda self, question: questions.append(question) or answer(self, question))
+    questions, answer = [], ExactCallback.answer
+    monkeypatch.setattr(
+        ExactCallback, "answer", lambda self, question: questions.append(question) or answer(self, question)
+    )
     _, subproofs = prove(problem_of("haberman100.csv", "0"))
     assert sum(len(subproof.sizes) for subproof in subproofs) > 20 * (1 + questions.count(SETTLE))
 
@@ -164,7 +166,7 @@ def test_optima_rise_with_p(file, gamma):
 def test_the_smooth_start_is_close_to_the_optimum_of_a_large_sample(norm):
     (case,) = (case for case in SUITE if case["file"] == "gauss5000x2.csv" and case["norm"] == norm)
     incumbent = incumbent_for(problem_of(case["file"], case["gamma"], norm))
-    incumbent.offer_vector(smooth_start(incumbent.geometry, incumbent.aim().weights, incumbent.stopped))
+    incumbent.offer_vector(smooth_start(incumbent.geometry, incumbent.target().weights, incumbent.stopped))
     assert incumbent.error <= 1.05 * int(case["opt"])
 
 
@@ -173,7 +175,7 @@ def test_the_smooth_start_separates_a_sample_with_more_features_than_points(gamm
     random = np.random.default_rng(0)
     sample = certcheck.Sample(random.normal(size=(200, 400)).round(2), random.choice([-1, 1], 200))
     incumbent = incumbent_for(MarginProblem.of(sample, gamma, norm, True))
-    incumbent.offer_vector(smooth_start(incumbent.geometry, incumbent.aim().weights, incumbent.stopped))
+    incumbent.offer_vector(smooth_start(incumbent.geometry, incumbent.target().weights, incumbent.stopped))
     assert incumbent.error == 0
 
 

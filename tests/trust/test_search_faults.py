@@ -55,15 +55,15 @@ FAULTS = {
     "a raised bound": lambda part, _: replace(part, subproof=replace(part.subproof, bound=part.subproof.bound + 1)),
     "closing without a reason": lambda part, _: replace(part, subproof=with_steps(part, [(CLOSE, [], [])])[0]),
     "forgetting open nodes": lambda part, _: replace(part, subproof=with_steps(part, [])[0], opens=part.opens[:0]),
-    "cycling": lambda part, _: runs.Part(*with_steps(part, []), part.work),
+    "cycling": lambda part, _: runs.Run(*with_steps(part, []), part.work),
 }
 
 
 def inject(monkeypatch, name, *, also_when_exact):
     prove, draw, struck = runs.prove, random.Random(name), []
 
-    def faulty(aim, roots, budget, seed, exact_only=False):
-        part = prove(aim, roots, budget, seed, exact_only)
+    def faulty(target, roots, budget, seed, exact_only=False):
+        part = prove(target, roots, budget, seed, exact_only)
         struck.append(also_when_exact or not exact_only)
         return FAULTS[name](part, draw) if struck[-1] else part
 

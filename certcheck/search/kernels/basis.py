@@ -2,7 +2,7 @@
 
 import math
 
-from certcheck.search.kernels.blocks import Block, Floats, Ints, Room
+from certcheck.search.kernels.blocks import Block, Buffer, Floats, Ints
 from certcheck.search.kernels.compiling import inlined, kernel
 from certcheck.search.kernels.lanes import (
     LANES,
@@ -66,8 +66,10 @@ class Step(Block):
 
 
 def new_basis(dimension: int, stride: int) -> Basis:
-    vectors = dict.fromkeys(("members", "multipliers", "lowest", "highest", "vector", "marks", "moving"), Room(stride))
-    return Basis(inverse=Room(dimension * stride), **vectors)
+    vectors = dict.fromkeys(
+        ("members", "multipliers", "lowest", "highest", "vector", "marks", "moving"), Buffer(stride)
+    )
+    return Basis(inverse=Buffer(dimension * stride), **vectors)
 
 
 @kernel

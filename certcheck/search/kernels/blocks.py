@@ -34,7 +34,7 @@ _WORD = struct.Struct("q")
 _ALIGNMENT = 64
 
 
-class Room(int):
+class Buffer(int):
     """Uninitialised space for this many entries, of up to a word each."""
 
 
@@ -84,12 +84,12 @@ class Block:
         return _scratch.base
 
     def _place(self, base: int, end: int, headers: list[tuple["Block", list[Any]]]) -> int:
-        """Give this block, its rooms and the blocks that it points to their offsets. Return the next free one."""
+        """Give this block, its buffers and the blocks that it points to their offsets. Return the next free one."""
         self._start, places, words = end, self._places, [0] * len(self._places)
         headers.append((self, words))
         end += (self._format.size + _ALIGNMENT - 1) & -_ALIGNMENT
         for name, value in self._values.items():
-            if type(value) is Room:
+            if type(value) is Buffer:
                 self._offsets[name], words[places[name]] = end, base + end
                 end += (8 * value + _ALIGNMENT - 1) & -_ALIGNMENT
             elif isinstance(value, Block):
@@ -101,7 +101,7 @@ class Block:
     def _length(self, name: str) -> int:
         value = self._values.get(name)
         if type(value) is not np.ndarray:
-            return value if type(value) is Room else 0
+            return value if type(value) is Buffer else 0
         dtype = np.uint8 if value.dtype == bool else value.dtype
         if dtype != _DTYPES[self._kinds[name]] or not value.flags.c_contiguous:
             raise TypeError(f"{type(self).__name__}.{name} must be a contiguous array of its declared type")
@@ -119,7 +119,7 @@ class Block:
         return self._values[name]
 
     def view(self, name: str, entries: int) -> NDArray[Any]:
-        """The start of a room."""
+        """The start of a buffer."""
         if CHECK_BOUNDS and not 0 <= entries <= self._length(name):
             raise IndexError(f"{type(self).__name__}.{name} has no {entries} entries")
         return np.frombuffer(self._memory, _DTYPES[self._kinds[name]], entries, self._offsets[name])

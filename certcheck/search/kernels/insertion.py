@@ -38,7 +38,7 @@ def climb(state: Climb) -> None:
     typical = 0.0
     for point in range(space.count):
         typical += math.log(space.weights[point] + 1.0) / space.count
-    while space.work < space.budget and state.best_error > state.enough and not space.signals[STOP]:
+    while space.work < space.work_limit and state.best_error > state.enough and not space.signals[STOP]:
         allowed = error - int(_TEMPERATURE * math.exp(typical) * math.log(uniform(space)))
         _rank(state, typical)
         _insert(state, allowed)

@@ -43,7 +43,7 @@ class Space(Block):
     depths: Floats
     # Roughly the nanoseconds spent so far. Budgets count this and not time, so that runs repeat.
     work: int
-    budget: int
+    work_limit: int
     random_state: int
     # Python may change these while a kernel runs.
     signals: Ints

@@ -9,7 +9,7 @@ from certcheck.search.kernels.simplex import simplex_add
 from certcheck.search.kernels.space import STOP, TOLERANCE, Space, scaled_norm, sign_of
 
 
-class Table(Block):
+class LiteralTable(Block):
     size: int
     literals: Ints
     # Tile by tile, and within a tile coordinate by coordinate.
@@ -31,17 +31,17 @@ class Solver(Block):
     saved: Basis
     step: Step
     # Literals that cost a conflict nothing, and so are tried first.
-    assumed: Table
-    candidates: Table
+    assumed: LiteralTable
+    candidates: LiteralTable
 
 
 @kernel
-def clear_table(table: Table) -> None:
+def clear_table(table: LiteralTable) -> None:
     table.size = table.cursor = 0
 
 
 @kernel
-def append_literal(space: Space, table: Table, literal: int, priority: float) -> None:
+def append_literal(space: Space, table: LiteralTable, literal: int, priority: float) -> None:
     place, dimension = table.size, space.dimension
     lane = place & (TILE - 1)
     start, row, sign = (place - lane) * dimension + lane, (literal >> 1) * space.stride, sign_of(literal)
@@ -58,7 +58,7 @@ def append_literal(space: Space, table: Table, literal: int, priority: float) ->
 
 
 @kernel
-def most_violated(solver: Solver, table: Table, widening: int) -> int:
+def most_violated(solver: Solver, table: LiteralTable, widening: int) -> int:
     """A violated literal, or −1."""
     space, vector, coefficients, axes = solver.space, solver.basis.vector, table.coefficients, solver.basis.moving
     axis_count = solver.basis.moving_count

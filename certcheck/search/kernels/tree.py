@@ -42,7 +42,7 @@ def search(tree: Tree) -> None:
             else:
                 _enter_root(tree)
             tree.unfinished = 1
-        if space.work > space.budget or space.signals[STOP] or not _has_room(tree):
+        if space.work > space.work_limit or space.signals[STOP] or not _has_room(tree):
             return
         if 0 < space.signals[HAND_BACK] < space.work and tree.depth + tree.root_count:
             return

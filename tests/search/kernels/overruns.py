@@ -5,7 +5,7 @@ import pytest
 from numba import int64
 
 from certcheck.search import layout
-from certcheck.search.kernels.blocks import Block, Bytes, Floats, Room, block_at, shifted
+from certcheck.search.kernels.blocks import Block, Buffer, Bytes, Floats, block_at, shifted
 from certcheck.search.kernels.compiling import CHECK_BOUNDS, compiled
 from certcheck.search.kernels.lanes import LANES, filled, lane_sum, load, store
 from tests.search.test_runs import problem_of, prove
@@ -48,7 +48,7 @@ def touch(address, access, index):
 @pytest.fixture(scope="module")
 def run():
     entry = compiled(touch, (int64, int64, int64))
-    arrays = Arrays(room=Room(LENGTH), given=np.zeros(3, np.uint8))
+    arrays = Arrays(room=Buffer(LENGTH), given=np.zeros(3, np.uint8))
     return lambda access, index: entry(arrays.lay_out(), access, index)
 
 
@@ -67,7 +67,7 @@ def test_an_omitted_array_is_empty(run):
 
 
 def test_python_is_held_to_the_lengths_and_types_too():
-    arrays = Arrays(room=Room(LENGTH))
+    arrays = Arrays(room=Buffer(LENGTH))
     arrays.lay_out()
     with pytest.raises(IndexError):
         arrays.view("room", LENGTH + 1)
