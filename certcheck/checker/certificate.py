@@ -16,7 +16,8 @@ from certcheck.problem.numbers import Integers, magnitude, require_short, total
 from certcheck.problem.sample import MAX_CELLS, Sample
 from certcheck.runtime.files import PathLike, whole_file
 
-FORMAT_VERSION = 1
+# Each format only adds to the one before it, so one reader serves them all.
+FORMAT_VERSION = 2
 MAX_SAMPLE_BYTES = 1 << 30
 _MAGIC = b"certcheck certificate "
 _SAMPLE_ARRAYS = ("numerators", "labels", "weight_numerators")
@@ -40,6 +41,7 @@ class Certificate:
     samples: Sequence[Sample] = ()
     # Proofs of lower bounds on OPT.
     proofs: Sequence[Proof] = ()
+    version: int = FORMAT_VERSION
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "claim", without_wording(self.claim))
@@ -52,7 +54,7 @@ class Certificate:
             stream.writelines(self._chunks())
 
     def _chunks(self) -> Iterator[bytes]:
-        yield b"%s%d\n" % (_MAGIC, FORMAT_VERSION)
+        yield b"%s%d\n" % (_MAGIC, self.version)
         samples = [_sample_header(sample) for sample in self.samples]
         proofs = [len(proof) for proof in self.proofs]
         yield encode_record({"claim": self.claim, "evidence": self.evidence, "samples": samples, "proofs": proofs})
@@ -73,7 +75,7 @@ class Certificate:
         try:
             file = StoredFile(path)
             stream, end = file.stream, file.size
-            _require_version(stream.readline(len(_MAGIC) + 10), path)
+            version = _version(stream.readline(len(_MAGIC) + 10), path)
             header, _ = decode_record(read_record(stream))
             samples = _read_samples(field(header, "samples", list), stream)
             proofs = [StoredProof(file, _skip_records(count, stream, end)) for count in field(header, "proofs", list)]
@@ -81,19 +83,20 @@ class Certificate:
                 raise ProofError("the file goes on after its last record")
         except OSError as error:
             raise InputError(f"cannot read {path}: {error.strerror or error}; check the file name") from error
-        return cls(field(header, "claim", dict), field(header, "evidence", dict), samples, proofs)
+        return cls(field(header, "claim", dict), field(header, "evidence", dict), samples, proofs, version)
 
 
-def _require_version(line: bytes, path: PathLike) -> None:
+def _version(line: bytes, path: PathLike) -> int:
     if not line.startswith(_MAGIC):
         raise InputError(f"{path} is not a certcheck certificate; make one with --certificate")
-    if line != b"%s%d\n" % (_MAGIC, FORMAT_VERSION):
-        version = line[len(_MAGIC) :].strip().decode(errors="replace")
-        if version in ("", str(FORMAT_VERSION)):
-            raise ProofError(
-                "the first line is damaged; a certificate is binary, so copy it with no change of line ends"
-            )
-        raise InputError(f"{path} has format version {version!r}, which this release cannot read; upgrade certcheck")
+    versions = range(1, FORMAT_VERSION + 1)
+    for version in versions:
+        if line == b"%s%d\n" % (_MAGIC, version):
+            return version
+    written = line[len(_MAGIC) :].strip().decode(errors="replace")
+    if written == "" or written in map(str, versions):
+        raise ProofError("the first line is damaged; a certificate is binary, so copy it with no change of line ends")
+    raise InputError(f"{path} has format version {written!r}, which this release cannot read; upgrade certcheck")
 
 
 def _sample_header(sample: Sample) -> dict[str, Any]:

@@ -1,7 +1,7 @@
 """A problem's points as the proof rules see them: merged, and scaled to integers."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 
@@ -65,6 +65,17 @@ class Points:
             weights=integers(weights // divisor),
             unit=Fraction(divisor, sample.weight_denominator),
             first_rows=first_rows,
+        )
+
+    def restricted(self, members: Integers, weights: Integers) -> "Points":
+        """Only the points `members`, numbered from 0, with other weights in the same unit."""
+        chosen = np.column_stack([2 * members, 2 * members + 1]).ravel()
+        return replace(
+            self,
+            literals=self.literals.take(chosen, axis=1),
+            strict=self.strict[chosen],
+            weights=weights,
+            first_rows=self.first_rows[members],
         )
 
     @cached_property

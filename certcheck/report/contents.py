@@ -5,7 +5,9 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
-from certcheck.checker.certificate import FORMAT_VERSION, Certificate
+from certcheck.checker.certificate import Certificate
+from certcheck.checker.groups import Group
+from certcheck.checker.records import decode_record
 from certcheck.checker.subproof import CLOSE, FORCE, HARDEN, RIGHT, SPLIT, WRONG, Subproof
 from certcheck.problem.errors import InputError, ProofError
 from certcheck.problem.numbers import Integers, plain
@@ -23,7 +25,7 @@ def show(certificate: Certificate | PathLike, *, limit: int | None = 1000) -> di
     try:
         stored = certificate if isinstance(certificate, Certificate) else Certificate.load(certificate)
         return {
-            "format": FORMAT_VERSION,
+            "format": stored.version,
             "claim": stored.claim,
             "evidence": stored.evidence,
             "samples": [_sample(sample, limit) for sample in stored.samples],
@@ -47,11 +49,18 @@ def _sample(sample: Sample, limit: int | None) -> dict[str, Any]:
 
 
 def _proof(records: Iterator[bytes], count: int, limit: int | None) -> dict[str, Any]:
+    """A subproof about a group is shown with that group, whose members it numbers from 0."""
     subproofs: list[dict[str, Any]] = []
-    while len(subproofs) < count and limit != 0:
-        subproofs.append(_subproof(Subproof.from_record(next(records)), limit))
+    group: dict[str, Any] = {}
+    while count and limit != 0:
+        record, count = next(records), count - 1
+        if "subproofs" in decode_record(record)[0]:
+            chosen, _ = Group.from_record(record)
+            group = {"group": {"members": chosen.members.tolist(), "weights": chosen.weights.tolist()}}
+            continue
+        subproofs.append(group | _subproof(Subproof.from_record(record), limit))
         limit = None if limit is None else limit - len(subproofs[-1]["steps"])
-    return {"subproofs": subproofs, "subproofs_left_out": count - len(subproofs)}
+    return {"subproofs": subproofs, "subproofs_left_out": count}
 
 
 def _subproof(proof: Subproof, limit: int | None) -> dict[str, Any]:

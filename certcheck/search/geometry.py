@@ -1,5 +1,6 @@
 """A problem in well-scaled floating point, and the way from its vectors back to exact classifiers."""
 
+import copy
 import math
 from collections.abc import Sequence
 from dataclasses import replace
@@ -10,6 +11,7 @@ from operator import mul
 import numpy as np
 from numpy.typing import NDArray
 
+from certcheck.checker.groups import Group
 from certcheck.checker.points import Points
 from certcheck.problem.halfspace import Halfspace
 from certcheck.problem.margin import MarginProblem
@@ -31,6 +33,7 @@ class Geometry:
         # The search never holds the checker's arrays: compiled code would not see that they are read-only.
         self.problem, self.points, self.seed = problem, _copy(points), seed
         points = self.points
+        self.group: Group | None = None
         self.dimension = dimension = len(points.literals) - 1
         self.stride = -(-dimension // LANES) * LANES
         self.margin = int(points.literals[-1, 0])
@@ -77,6 +80,16 @@ class Geometry:
         self.rows[:, axes] = np.where(negative, -scaled, scaled).T
         self.centres += centres.tolist()
         self.scales += scales.tolist()
+
+    def restricted(self, group: Group) -> "Geometry":
+        """A group's points, in the same coordinates. Whatever is kept for each point must be cut down here."""
+        part = copy.copy(self)
+        part.group, part.points = group, _copy(group.points(self.points))
+        part.rows, part.depths = self.rows[group.members], self.depths[group.members]
+        part.sides = self.sides.reshape(-1, 2)[group.members].ravel()
+        part.short_literals = None if self.short_literals is None else part.points.literals.astype(np.int64)
+        vars(part).pop("order", None)
+        return part
 
     @cached_property
     def order(self) -> NDArray[np.int64]:

@@ -25,7 +25,7 @@ def _require(condition):
 def check_file(content):
     """The proved (lower, upper)."""
     line, rest = content.split(b"\n", 1)
-    _require(line == b"certcheck certificate 1")
+    _require(line in (b"certcheck certificate 1", b"certcheck certificate 2"))
     (header, _), *records = _records(rest)
     claim, (sample,), (count,) = header["claim"], header["samples"], header["proofs"]
     _require(claim["kind"] == "opt")
@@ -41,8 +41,26 @@ def check_file(content):
     problem = Problem(claim, {point: weight // divisor for point, weight in weights.items()})
     lower, upper = Fraction(claim["lower"]), Fraction(claim["upper"])
     _require(upper == unit * problem.error(claim["witness"]))
-    _require(0 <= lower <= unit * problem.ledger(records[len(records) - count :]))
+    _require(0 <= lower <= unit * _proved(problem, claim, records[len(records) - count :]))
     return lower, upper
+
+
+def _proved(problem, claim, records):
+    if not records or "subproofs" not in records[0][0]:
+        return problem.ledger(records)
+    left, total = list(problem.weights), 0
+    while records:
+        fields, arrays = records[0]
+        count = fields["subproofs"]
+        _require(1 <= count < len(records) and arrays["members"] == sorted(set(arrays["members"])))
+        weights = {}
+        for member, weight in zip(arrays["members"], arrays["weights"], strict=True):
+            _require(member >= 0 and 1 <= weight <= left[member])
+            left[member] -= weight
+            weights[problem.points[member]] = weight
+        total += Problem(claim, weights).ledger(records[1 : 1 + count])
+        records = records[1 + count :]
+    return total
 
 
 def _records(content):

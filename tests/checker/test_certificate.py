@@ -175,8 +175,8 @@ def test_rejects_false_sample_values(saved, change):
 
 
 def test_other_files_are_bad_input(saved):
-    with pytest.raises(InputError, match="version '2'"):
-        check(saved, saved.read_bytes().replace(b"certificate 1", b"certificate 2"))
+    with pytest.raises(InputError, match="version '3'"):
+        check(saved, saved.read_bytes().replace(b"certificate 2", b"certificate 3"))
     with pytest.raises(InputError, match="not a certcheck certificate"):
         check(saved, b"x,y\n1,1\n")
     with pytest.raises(InputError, match="cannot read"):

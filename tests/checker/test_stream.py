@@ -68,7 +68,7 @@ def test_no_module_of_the_current_folder_is_run(checked_here, monkeypatch, tmp_p
 )
 def test_another_process_gets_the_same_points(options):
     here = points([[0, 1], [1, 0], [0, 1], [1, 2]], [1, 1, 1, -1], **options)
-    there = stream._points(stream._greeting(here))
+    there = stream._points(stream._points_record(here))
     for field in fields(here):
         assert np.array_equal(getattr(here, field.name), getattr(there, field.name)), field.name
     assert there.strict.dtype == np.bool_

@@ -106,10 +106,10 @@ def change_proof(certificate, draw):
     which = draw.randrange(len(records))
     fields, arrays = decode_record(records[which])
     lists = {name: values.tolist() for name, values in arrays.items()}
-    name = draw.choice(["bound", "share_unit", "steps", "records", *(name for name in lists if lists[name])])
+    name = draw.choice([*fields, "steps", "records", *(name for name in lists if lists[name])])
     if name in fields:
         fields[name] = nearby(fields[name], name, draw)
-    elif name == "steps":
+    elif name == "steps" and "kinds" in lists:
         _drop_steps(lists, draw)
     elif name in lists:
         old = lists[name][place := draw.randrange(len(lists[name]))]
@@ -137,11 +137,22 @@ def overclaim(certificate, draw):
     for at, proof in enumerate(certificate.proofs):
         records = [decode_record(record) for record in proof]
         with suppress(*MISSHAPEN):
-            raised = [encode_record(fields | {"bound": fields["bound"] + 1}, arrays) for fields, arrays in records]
+            raised = [
+                encode_record(fields | {"bound": fields["bound"] + 1} if "bound" in fields else fields, arrays)
+                for fields, arrays in records
+            ]
             certificate.proofs[at] = Proof.of_records(raised)
     with suppress(*MISSHAPEN):
         rows, _, bounds = draw.choice(_readable_optima(certificate))
         bounds["lower"] = str(Fraction(bounds["lower"]) + min(weight for _, _, weight in rows if weight))
+
+
+def repeat_proof(certificate, draw):
+    """Count every group twice, and double the lower bounds to match."""
+    certificate.proofs[:] = [Proof.of_records([*proof, *proof]) for proof in certificate.proofs]
+    with suppress(*MISSHAPEN):
+        _, _, bounds = draw.choice(_readable_optima(certificate))
+        bounds["lower"] = str(2 * Fraction(bounds["lower"]))
 
 
 def _readable_optima(certificate):
@@ -169,7 +180,7 @@ def mutant_of(original, draw):
     mutant = replace(original, claim=claim, evidence=evidence, samples=[*original.samples], proofs=[*original.proofs])
     changes = [change_field, change_field]
     changes += [change_setting, change_sample] * bool(mutant.samples)
-    changes += [change_proof, change_proof, overclaim] * bool(mutant.proofs)
+    changes += [change_proof, change_proof, change_proof, overclaim, repeat_proof] * bool(mutant.proofs)
     for change in draw.choices(changes, k=draw.choice([1, 1, 2, 3])):
         change(mutant, draw)
     return mutant

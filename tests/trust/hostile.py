@@ -24,7 +24,7 @@ from certcheck.sweeps.grid import plan
 from tests.trust.honest import STORED
 
 MOST_BYTES, MOST_SECONDS = 2 << 30, 5
-MAGIC = b"certcheck certificate 1\n"
+MAGIC = b"certcheck certificate 2\n"
 CASES = Path(__file__).parents[2] / "cases"
 TOKENS = [
     *b"1e999999999 1e-999999999 1e99999999999999999999 1/0 NaN Infinity -0 -1 0 0.5".split(),

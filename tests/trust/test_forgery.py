@@ -17,6 +17,7 @@ def test_no_false_claim_is_accepted():
         ("checker.conflicts._holder_rule", True, "opt-l1"),
         ("checker.conflicts._pin_rule", True, "opt-pin-l2"),
         ("checker.tree._check_packs", None, "opt-subproofs"),
+        ("checker.groups.Allocation.take", None, "opt-groups"),
         ("csp.checker.value.dominates", True, "csp-value-polynomial"),
         ("labelcover.checker.values.tree_bound", 0, "labelcover-value"),
     ],

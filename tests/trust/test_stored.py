@@ -7,7 +7,7 @@ import sys
 import pytest
 
 import certcheck
-from certcheck.checker.certificate import FORMAT_VERSION, Certificate
+from certcheck.checker.certificate import FORMAT_VERSION
 from certcheck.verification.kinds import MODULES
 from tests.trust.honest import STORED, stored
 
@@ -27,9 +27,10 @@ def test_the_stored_files_are_unchanged():
     assert sorted(lines) == sorted((STORED / "SHA256SUMS").read_text().splitlines())
 
 
-def test_every_kind_is_stored_in_the_current_format():
-    kinds = {Certificate.load(path).claim["kind"] for path in STORED.glob(f"v{FORMAT_VERSION}/*.cert")}
-    assert kinds == set(MODULES)
+def test_every_kind_and_every_format_is_stored():
+    certificates = stored().values()
+    assert {certificate.claim["kind"] for certificate in certificates} == set(MODULES)
+    assert {certificate.version for certificate in certificates} == set(range(1, FORMAT_VERSION + 1))
 
 
 def strings(value):
