@@ -22,30 +22,30 @@ from certcheck.search.other_solvers.milp import Milp
 from certcheck.search.other_solvers.smt import solve_with_z3
 
 
-class Peer(NamedTuple):
+class Solver(NamedTuple):
     name: str
     version: str
     solve: Callable[[MarginProblem, float], Proposal]
     states_l2: bool
 
 
-def installed_peers(exact_scip: str | None) -> list[Peer]:
+def installed_solvers(exact_scip: str | None) -> list[Solver]:
     """The usual winners come first, so that a cut-off saves the most."""
     scip = pyscipopt.Model()
     scip_version = f"{scip.getMajorVersion()}.{scip.getMinorVersion()}.{scip.getTechVersion()}"
-    peers = [
-        Peer("HiGHS", highspy.Highs().version(), partial(_through_pulp, "HiGHS"), False),
-        Peer("SCIP", scip_version, _scip, True),
+    solvers = [
+        Solver("HiGHS", highspy.Highs().version(), partial(_through_pulp, "HiGHS"), False),
+        Solver("SCIP", scip_version, _scip, True),
     ]
     for name in [name for name in pulp.listSolvers(onlyAvailable=True) if name in ("PULP_CBC_CMD", "COIN_CMD")][:1]:
         found = re.search(r"Version: (\S+)", _output([pulp.getSolver(name).path, "-quit"]))
         label = found[1] if found else f"from PuLP {version('pulp')}"
-        peers.append(Peer("CBC", label, partial(_through_pulp, name), False))
+        solvers.append(Solver("CBC", label, partial(_through_pulp, name), False))
     if exact_scip:
         banner = _output([exact_scip, "-c", "set exact enable TRUE quit"])
         if "exact/enable = TRUE" in banner:
-            peers.append(Peer("SCIP exact", banner.split()[2], partial(_exact_scip, exact_scip), False))
-    return [*peers, Peer("Z3", z3.get_version_string(), solve_with_z3, True)]
+            solvers.append(Solver("SCIP exact", banner.split()[2], partial(_exact_scip, exact_scip), False))
+    return [*solvers, Solver("Z3", z3.get_version_string(), solve_with_z3, True)]
 
 
 def _through_pulp(name: str, problem: MarginProblem, seconds: float) -> Proposal:

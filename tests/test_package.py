@@ -11,7 +11,8 @@ import pytest
 import typer
 
 import certcheck
-from certcheck.cli import COMMANDS, GROUPS, _application
+from certcheck.cli import COMMANDS, _application
+from certcheck.registry import REDUCTIONS
 from tests.cli.running import run
 
 IRIS, MODEL = "cases/iris.csv", "cases/iris-model.json"
@@ -31,7 +32,7 @@ def test_type_checkers_see_every_public_name():
 def test_every_command_has_a_function_with_its_options():
     commands = typer.main.get_command(_application([])).commands
     pairs = [(commands[name], getattr(certcheck, name)) for name in COMMANDS if name != "show"]
-    for group in GROUPS:
+    for group in REDUCTIONS:
         pairs += [(own, getattr(getattr(certcheck, group), name)) for name, own in commands[group].commands.items()]
     for command, function in pairs:
         options = {parameter.opts[0].lstrip("-").replace("-", "_") for parameter in command.params}

@@ -40,7 +40,7 @@ class Target:
         """The sample with x − y·budget·perturbation for each vulnerable point that the model gets right."""
         sample = self.problem.sample
         budget = self.problem.budget or (Fraction(1),) * sample.dimension
-        moves = [step * share for step, share in zip(perturbation, budget, strict=True)]
+        moves = [step * factor for step, factor in zip(perturbation, budget, strict=True)]
         (factor, *shift), denominator = over_common_denominator([Fraction(1, sample.denominator), *moves])
         points = scalable(sample.numerators, factor, max(map(abs, shift)))
         signs = (sample.labels * (self.vulnerable & ~self.misclassified)).astype(points.dtype)

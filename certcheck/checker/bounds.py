@@ -13,6 +13,8 @@ from certcheck.checker.stream import proved_lower_bound
 from certcheck.problem.errors import ProofError
 from certcheck.problem.halfspace import Halfspace
 from certcheck.problem.margin import MarginProblem
+from certcheck.problem.norm import Norm
+from certcheck.problem.numbers import non_negative
 from certcheck.problem.sample import Sample
 
 # Less of a proof than this does not repay starting a process.
@@ -49,7 +51,8 @@ def check_bounds(problem: MarginProblem, claimed: Any, proof: Proof, jobs: int =
     """Check what `Bounds.to_json` wrote."""
     lower, upper = rational_field(claimed, "lower"), rational_field(claimed, "upper")
     witness = model_field(claimed, "witness", problem.sample)
-    if (error := witness_error(problem, witness)) != upper:
+    error = witness_error(problem, witness)
+    if error != upper:
         raise ProofError(f"the witness errs on {error}, but the claimed upper bound is {upper}")
     jobs = min(jobs, proof.size // _BYTES_PER_PROCESS)
     proved = proved_lower_bound(Points.of(problem), proof, jobs) if len(proof) else 0
@@ -61,8 +64,20 @@ def check_bounds(problem: MarginProblem, claimed: Any, proof: Proof, jobs: int =
 def claimed_problem(claimed: Any, sample: Sample) -> MarginProblem:
     """Read what `MarginProblem.to_json` wrote."""
     gamma, norm = rational_field(claimed, "gamma"), field(claimed, "norm", str)
-    budget = None if claimed.get("budget") is None else field(claimed, "budget", list)
-    return MarginProblem.of(sample, gamma, norm, field(claimed, "intercept", bool), budget)
+    intercept = field(claimed, "intercept", bool)
+    return MarginProblem(
+        sample, non_negative(gamma, "gamma"), Norm.of(norm), intercept, _claimed_budget(claimed, sample)
+    )
+
+
+def _claimed_budget(claimed: Any, sample: Sample) -> tuple[Fraction, ...] | None:
+    if claimed.get("budget") is None:
+        return None
+    stated = field(claimed, "budget", list)
+    if len(stated) != sample.dimension:
+        raise ProofError(f"the budget needs {sample.dimension} values, one for each feature")
+    budget = tuple(non_negative(factor, "a feature's budget") for factor in stated)
+    return None if all(factor == 1 for factor in budget) else budget
 
 
 def opt_claim(problem: MarginProblem, bounds: Bounds) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """The certificate file: a claim, the samples that it is about, and its evidence. See docs/certificate.md."""
 
-from collections.abc import Iterator, Sequence
+import os
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from dataclasses import field as default
 from fractions import Fraction
@@ -9,18 +10,16 @@ from typing import Any, BinaryIO
 import numpy as np
 
 from certcheck.checker.proof import Proof
-from certcheck.checker.records import MAX_RECORD_BYTES, decode_record, encode_record, field, read_record
-from certcheck.checker.stored import StoredFile, StoredProof
+from certcheck.checker.records import MAX_RECORD_BYTES, decode_record, field, read_record
 from certcheck.problem.errors import InputError, ProofError
 from certcheck.problem.numbers import Integers, magnitude, require_short, total
 from certcheck.problem.sample import MAX_CELLS, Sample
-from certcheck.runtime.files import PathLike, whole_file
 
 # Each format only adds to the one before it, so one reader serves them all.
 FORMAT_VERSION = 2
 MAX_SAMPLE_BYTES = 1 << 30
-_MAGIC = b"certcheck certificate "
-_SAMPLE_ARRAYS = ("numerators", "labels", "weight_numerators")
+MAGIC = b"certcheck certificate "
+SAMPLE_ARRAYS = ("numerators", "labels", "weight_numerators")
 _WORDING = ("detail", "statement", "unmet_conditions")
 
 
@@ -49,69 +48,46 @@ class Certificate:
     def __repr__(self) -> str:
         return f"Certificate(kind={self.claim.get('kind')!r})"
 
-    def save(self, path: PathLike) -> None:
-        with whole_file(path) as stream:
-            stream.writelines(self._chunks())
+    def save(self, path: str | os.PathLike[str]) -> None:
+        from certcheck.runtime.saving import save_certificate
 
-    def _chunks(self) -> Iterator[bytes]:
-        yield b"%s%d\n" % (_MAGIC, self.version)
-        samples = [_sample_header(sample) for sample in self.samples]
-        proofs = [len(proof) for proof in self.proofs]
-        yield encode_record({"claim": self.claim, "evidence": self.evidence, "samples": samples, "proofs": proofs})
-        shapes = [sample.numerators.shape for sample in self.samples]
-        for sample in self.samples:
-            if _too_wide(shapes, sample.numerators, sample.weight_numerators):
-                raise InputError("the sample's numbers are too long for a certificate of so many cells; round them")
-            width = max(magnitude(sample.numerators), magnitude(sample.weight_numerators)).bit_length() // 8 + 8
-            rows = max(1, MAX_RECORD_BYTES // 2 // width // (sample.dimension + 2))
-            for first in range(0, len(sample), rows):
-                yield encode_record({}, {name: getattr(sample, name)[first : first + rows] for name in _SAMPLE_ARRAYS})
-        for proof in self.proofs:
-            yield from proof
+        save_certificate(self, path)
 
-    @classmethod
-    def load(cls, path: PathLike) -> "Certificate":
+    @staticmethod
+    def load(path: str | os.PathLike[str]) -> "Certificate":
         """Read a file without checking its claim. InputError: not a certificate. ProofError: a damaged one."""
-        try:
-            file = StoredFile(path)
-            stream, end = file.stream, file.size
-            version = _version(stream.readline(len(_MAGIC) + 10), path)
-            header, _ = decode_record(read_record(stream))
-            samples = _read_samples(field(header, "samples", list), stream)
-            proofs = [StoredProof(file, _skip_records(count, stream, end)) for count in field(header, "proofs", list)]
-            if stream.read(1):
-                raise ProofError("the file goes on after its last record")
-        except OSError as error:
-            raise InputError(f"cannot read {path}: {error.strerror or error}; check the file name") from error
-        return cls(field(header, "claim", dict), field(header, "evidence", dict), samples, proofs, version)
+        from certcheck.runtime.stored import load_certificate
+
+        return load_certificate(path)
 
 
-def _version(line: bytes, path: PathLike) -> int:
-    if not line.startswith(_MAGIC):
+def read_certificate(
+    stream: BinaryIO, size: int, path: str, proof_at: Callable[[list[tuple[int, int]]], Proof]
+) -> Certificate:
+    """Decode a file of `size` bytes. `proof_at` makes a proof from the offset and size of each of its records."""
+    version = _version(stream.readline(len(MAGIC) + 10), path)
+    header, _ = decode_record(read_record(stream))
+    samples = _read_samples(field(header, "samples", list), stream)
+    proofs = [proof_at(_skip_records(count, stream, size)) for count in field(header, "proofs", list)]
+    if stream.read(1):
+        raise ProofError("the file goes on after its last record")
+    return Certificate(field(header, "claim", dict), field(header, "evidence", dict), samples, proofs, version)
+
+
+def _version(line: bytes, path: str) -> int:
+    if not line.startswith(MAGIC):
         raise InputError(f"{path} is not a certcheck certificate; make one with --certificate")
     versions = range(1, FORMAT_VERSION + 1)
     for version in versions:
-        if line == b"%s%d\n" % (_MAGIC, version):
+        if line == b"%s%d\n" % (MAGIC, version):
             return version
-    written = line[len(_MAGIC) :].strip().decode(errors="replace")
+    written = line[len(MAGIC) :].strip().decode(errors="replace")
     if written == "" or written in map(str, versions):
         raise ProofError("the first line is damaged; a certificate is binary, so copy it with no change of line ends")
     raise InputError(f"{path} has format version {written!r}, which this release cannot read; upgrade certcheck")
 
 
-def _sample_header(sample: Sample) -> dict[str, Any]:
-    return {
-        "rows": len(sample),
-        "columns": sample.dimension,
-        "denominator": sample.denominator,
-        "weight_denominator": sample.weight_denominator,
-        "features": sample.features,
-        "classes": sample.classes,
-        "source": sample.source,
-    }
-
-
-def _too_wide(shapes: Sequence[tuple[int, ...]], numerators: Integers, weights: Integers) -> bool:
+def too_wide(shapes: Sequence[tuple[int, ...]], numerators: Integers, weights: Integers) -> bool:
     """Judged by the longest numbers, so that a file which unpacks to far too much is refused at its first record."""
     cell, weight = (magnitude(values).bit_length() // 8 + 1 for values in (numerators, weights))
     return sum(rows * (columns * cell + weight) for rows, columns in shapes) > MAX_SAMPLE_BYTES
@@ -127,18 +103,19 @@ def _read_samples(headers: list[Any], stream: BinaryIO) -> list[Sample]:
 def _read_sample(
     header: dict[str, Any], shape: tuple[int, int], shapes: list[tuple[int, int]], stream: BinaryIO
 ) -> Sample:
-    (rows, columns), blocks = shape, []
+    rows, columns = shape
+    blocks = []
     while rows:
         _, arrays = decode_record(read_record(stream))
         count = len(arrays.get("labels", ()))
         lengths = [len(values) for values in arrays.values()]
-        if tuple(arrays) != _SAMPLE_ARRAYS or not 0 < count <= rows or lengths != [count * columns, count, count]:
+        if tuple(arrays) != SAMPLE_ARRAYS or not 0 < count <= rows or lengths != [count * columns, count, count]:
             raise ProofError("a sample's record does not match its header")
-        if _too_wide(shapes, arrays["numerators"], arrays["weight_numerators"]) or magnitude(arrays["labels"]) > 1:
+        if too_wide(shapes, arrays["numerators"], arrays["weight_numerators"]) or magnitude(arrays["labels"]) > 1:
             raise ProofError(f"a label is not 1 or -1, or the samples take more than {MAX_SAMPLE_BYTES:,} bytes")
         blocks.append(arrays)
         rows -= count
-    numerators, labels, weights = (np.concatenate([block[name] for block in blocks]) for name in _SAMPLE_ARRAYS)
+    numerators, labels, weights = (np.concatenate([block[name] for block in blocks]) for name in SAMPLE_ARRAYS)
     features = None if header.get("features") is None else field(header, "features", list)
     classes = field(header, "classes", list)
     if len(classes) != 2 or not all(type(name) is str for name in classes + (features or [])):
@@ -165,7 +142,8 @@ def _skip_records(count: Any, stream: BinaryIO, end: int) -> list[tuple[int, int
         raise ProofError("a proof's length must be an integer of 0 or more")
     spans = []
     for _ in range(count):
-        offset, size = stream.tell(), int.from_bytes(stream.read(4), "little")
+        offset = stream.tell()
+        size = int.from_bytes(stream.read(4), "little")
         if not 0 < size <= MAX_RECORD_BYTES or stream.seek(offset + 4 + size) > end:
             raise ProofError("the file is cut short, or has an empty or oversized record")
         spans.append((offset, 4 + size))

@@ -75,7 +75,11 @@ class Check:
 def compare(left: Side, relation: str, right: Side) -> bool | None:
     (left_low, left_high), (right_low, right_high) = _ends(left), _ends(right)
     least, most = left_low - right_high, left_high - right_low
-    answers = {_RELATIONS[relation](difference, 0) for difference in (least, most, min(max(least, Fraction(0)), most))}
+    # The answer can change only at 0, so these differences stand for all that the bounds allow.
+    differences = [least, most]
+    if least < 0 < most:
+        differences.append(Fraction(0))
+    answers = {_RELATIONS[relation](difference, 0) for difference in differences}
     return answers.pop() if len(answers) == 1 else None
 
 

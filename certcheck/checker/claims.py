@@ -42,8 +42,11 @@ def model_field(document: Any, name: str, sample: Sample) -> Halfspace:
     for key, names in (("features", sample.features), ("classes", sample.classes)):
         if key in model and (names is None or model[key] != list(names)):
             raise ProofError(f"the {name}'s {key} are not the sample's")
-    weights, ties = field(model, "weights", list), field(model, "ties", int) if "ties" in model else 1
-    return Halfspace(weights, model.get("intercept"), model.get("features"), model.get("classes"), ties)
+    stated_weights = field(model, "weights", list)
+    weights = [exact(weight, f"weight {position} of the model") for position, weight in enumerate(stated_weights, 1)]
+    intercept = None if model.get("intercept") is None else rational_field(model, "intercept")
+    ties = field(model, "ties", int) if "ties" in model else 1
+    return Halfspace.of_fractions(weights, intercept, model.get("features"), model.get("classes"), ties)
 
 
 def only(items: Sequence[Item], name: str) -> Item:

@@ -42,9 +42,9 @@ class Points:
         first_rows, weights = _merge(sample)
         divisor = math.gcd(*weights.tolist()) or 1
         budget = problem.budget or (1,) * sample.dimension
-        bounded = [feature for feature, share in enumerate(budget) if share]
-        free = [feature for feature, share in enumerate(budget) if not share]
-        inverses = [Fraction(share.denominator, share.numerator) for share in budget if share]
+        bounded = [feature for feature, factor in enumerate(budget) if factor]
+        free = [feature for feature, factor in enumerate(budget) if not factor]
+        inverses = [Fraction(factor.denominator, factor.numerator) for factor in budget if factor]
         (*factors, margin), _ = over_common_denominator([*inverses, problem.gamma * sample.denominator])
         columns = scalable(sample.numerators[first_rows], max(factors, default=1), margin).T[bounded + free]
         if set(factors) != {1}:

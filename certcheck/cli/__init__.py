@@ -12,12 +12,12 @@ import typer
 from certcheck import __version__
 from certcheck.cli.repeats import refuse_repeats
 from certcheck.problem.errors import InputError, UndecidedError
+from certcheck.registry import REDUCTIONS
 from certcheck.report.console import NoticeHandler, emit, notice
 from certcheck.runtime.signals import termination_as_interrupt
 from certcheck.runtime.streams import forgiving_streams
 
 COMMANDS = ("opt", "certify", "verify", "show", "learn", "attack", "curve", "export", "sweep")
-GROUPS = ("labelcover", "csp")
 
 BAD_INPUT, UNDECIDED, INTERNAL_FAULT = 2, 3, 70
 # Typer turns Ctrl-C into this status.
@@ -64,10 +64,10 @@ def _application(arguments: list[str]) -> typer.Typer:
         add_completion=False, no_args_is_help=True, context_settings={"help_option_names": ["-h", "--help"]}
     )
     app.callback()(_root)
-    asked = [name for name in arguments[:1] if name in COMMANDS + GROUPS]
-    for name in asked or COMMANDS + GROUPS:
-        member = import_module(f"certcheck.{name}.commands" if name in GROUPS else f"certcheck.cli.{name}").app
-        if name in GROUPS:
+    asked = [name for name in arguments[:1] if name in COMMANDS + REDUCTIONS]
+    for name in asked or COMMANDS + REDUCTIONS:
+        member = import_module(f"certcheck.{name}.commands" if name in REDUCTIONS else f"certcheck.cli.{name}").app
+        if name in REDUCTIONS:
             app.add_typer(member, name=name, no_args_is_help=True)
         else:
             app.command(name)(member.registered_commands[0].callback)

@@ -14,7 +14,7 @@ from certcheck.csp.dimacs import as_instance
 from certcheck.csp.model.basics import Signs, TooLarge, one_of, patterns_of
 from certcheck.csp.model.counting import Polynomial, formula, fourier_expansion, polynomial_bound, violated_everywhere
 from certcheck.csp.model.instance import Instance
-from certcheck.csp.model.predicate import Predicate, Table
+from certcheck.csp.model.predicate import Predicate, TruthTable
 from certcheck.csp.model.symmetric import Symmetric
 from certcheck.csp.search.elaboration import GaveUp
 from certcheck.csp.search.sat import Answer, refutation, solve
@@ -167,7 +167,7 @@ class _Search:
 def _polynomial_above(predicate: Predicate, degree: int, stopped: Callable[[], bool]) -> Polynomial:
     from certcheck.csp.search.programs import solve_program
 
-    table = Table(predicate.name, predicate.table)
+    table = TruthTable(predicate.name, predicate.table)
     if degree >= predicate.arity:
         return fourier_expansion(table)
     solved = predicate if isinstance(predicate, Symmetric) else table

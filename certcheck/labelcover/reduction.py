@@ -11,10 +11,10 @@ from certcheck.labelcover.model.case import Case
 from certcheck.labelcover.model.gadget import Gadget
 from certcheck.labelcover.oracle import Oracle
 from certcheck.labelcover.reading import CaseLike, as_case
-from certcheck.problem.columns import WEIGHT_COLUMN
 from certcheck.problem.errors import InputError
 from certcheck.problem.numbers import Number
 from certcheck.problem.sample import Sample
+from certcheck.readers.columns import WEIGHT_COLUMN
 from certcheck.results import Displayed
 from certcheck.runtime.files import PathLike, whole_file
 

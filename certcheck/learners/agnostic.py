@@ -57,10 +57,10 @@ class AgnosticLearner:
     def model(self) -> Halfspace:
         return self.ball.halfspace(self.best)
 
-    def work(self, amount: int, enough: Fraction, restarts: float, effort: Effort, share: float) -> None:
-        """Stop after this much work or this share of the time, at a new best within `enough`, or at `restarts`."""
+    def work(self, amount: int, enough: Fraction, restarts: float, effort: Effort, time_fraction: float) -> None:
+        """Stop after this much work or `time_fraction` of the time, at a new best within `enough`, or at `restarts`."""
         last_step, before = self.steps + max(1, amount // self.step_work), self.least_error
-        reserve = min(effort.seconds_left, 1e9) * (1 - share)
+        reserve = min(effort.seconds_left, 1e9) * (1 - time_fraction)
         target = float(min(enough / self.ball.mass_unit, Fraction(2**62)))
         while self.steps < last_step and self.restarts < restarts and effort.seconds_left > reserve:
             full = _SHORT_SHARE * self._full_steps <= self.steps - self._full_steps

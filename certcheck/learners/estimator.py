@@ -13,10 +13,10 @@ from certcheck.checker.bounds import Bounds
 from certcheck.checker.proof import Proof
 from certcheck.learners.scaling import rows_with_weight
 from certcheck.problem.errors import InputError, require_extra
-from certcheck.problem.labels import label_name
 from certcheck.problem.margin import MarginProblem
 from certcheck.problem.numbers import Number, integers
 from certcheck.problem.sample import Sample
+from certcheck.readers.labels import label_name
 from certcheck.runtime.effort import Effort
 from certcheck.runtime.pacing import load_untimed
 from certcheck.search.kernels.entry import kernels

@@ -107,9 +107,9 @@ def _learn_and_prove(learner: AgnosticLearner, promise: Promise, restarts: float
     while True:
         least_error = learner.least_error
         # Unless the model is known to fail, half of the time is kept for its proof.
-        share = 1 if known is not None and promise.verdict(known) == "fail" else 0.5
+        time_fraction = 1 if known is not None and promise.verdict(known) == "fail" else 0.5
         with stoppable(effort):
-            learner.work(work, _worth_proving(promise, known), restarts, effort, share)
+            learner.work(work, _worth_proving(promise, known), restarts, effort, time_fraction)
         if learner.least_error < least_error:
             started = time.monotonic()
             rival = Promise(promise.problem, learner.model, promise.nu, promise.delta, promise.epsilon, True)

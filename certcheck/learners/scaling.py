@@ -34,8 +34,8 @@ class BallProblem:
         self.problem, self.relaxed = problem, replace(problem, gamma=(1 - nu) * problem.gamma)
         sample = rows_with_weight(problem.sample)
         budget = problem.budget or (Fraction(1),) * sample.dimension
-        self._moving = [feature for feature, share in enumerate(budget) if share]
-        self._fixed = [feature for feature, share in enumerate(budget) if not share]
+        self._moving = [feature for feature, factor in enumerate(budget) if factor]
+        self._fixed = [feature for feature, factor in enumerate(budget) if not factor]
         self.bounded = len(self._moving) or 1
 
         cells = wide_enough(sample.numerators, 2 * magnitude(sample.numerators))

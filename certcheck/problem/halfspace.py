@@ -1,8 +1,9 @@
 """A linear classifier in exact numbers."""
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+import os
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
 
@@ -10,11 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from certcheck.problem.errors import InputError
-from certcheck.problem.labels import folded, label_name
 from certcheck.problem.norm import Norm
-from certcheck.problem.numbers import Integers, exact, labelled, over_common_denominator, scalable
+from certcheck.problem.numbers import Integers, over_common_denominator, require_short, scalable
 from certcheck.problem.sample import Sample
-from certcheck.runtime.files import PathLike, whole_file
 
 
 @dataclass(frozen=True, init=False)
@@ -43,40 +42,57 @@ class Halfspace:
         keyed: bool = False,
         digits: int | None = None,
     ) -> None:
-        """`weights` is a list, or a mapping or pandas Series from the features' names to their weights."""
-        for name, given in (("weights", weights), ("features", features), ("classes", classes)):
-            is_absent = given is None and name != "weights"
-            if isinstance(given, str | bytes | set) or not (np.iterable(given) or is_absent):
-                raise InputError(f"the model's {name} are {given!r:.60}; give a list")
-        if isinstance(features, Mapping) or isinstance(classes, Mapping):
-            raise InputError("the model's features and classes cannot be mappings; give each as a list, in order")
-        if isinstance(intercept, bool | np.bool_):
-            raise InputError(f"the model's intercept is {intercept}; give a number, or leave it out")
-        if hasattr(weights, "items"):
-            keyed = features is None
-            weights, features = _labelled_weights(weights, features)
-        exact_weights = tuple(exact(weight, f"weight {at} of the model") for at, weight in enumerate(weights, 1))
-        if features is not None and len(features) != len(exact_weights):
-            raise InputError(
-                f"the model has {len(exact_weights)} weights and {len(features)} features; make them agree"
-            )
+        """`weights` is a list, or a mapping or pandas Series from the features' names to their weights.
+
+        `intercept` is added to each score. `features` names the weights, and `classes` the labels −1 and +1.
+        `ties` is the label, 1 or -1, of a score of 0. `keyed` and `digits` are set by the readers of models.
+        """
+        from certcheck.readers.halfspaces import python_halfspace
+
+        made = python_halfspace(weights, intercept, features, classes, ties, keyed, digits)
+        self.__dict__.update(made.__dict__)
+
+    @classmethod
+    def of_fractions(
+        cls,
+        weights: Sequence[Fraction],
+        intercept: Fraction | None = None,
+        features: Sequence[str] | None = None,
+        classes: Sequence[str] | None = None,
+        ties: int = 1,
+        *,
+        keyed: bool = False,
+        digits: int | None = None,
+    ) -> "Halfspace":
+        """Make a halfspace from values that are exact already."""
+        if features is not None and len(features) != len(weights):
+            raise InputError(f"the model has {len(weights)} weights and {len(features)} features; make them agree")
         if classes is not None and len(classes) != 2:
             raise InputError(f"the model has {len(classes)} classes; give two, the negative one first")
         if ties not in (1, -1):
             raise InputError(f"the model's ties is {ties!r}; give 1 or -1, the label that a score of 0 gets")
-        self.__dict__.update(
-            weights=exact_weights,
-            intercept=None if intercept is None else exact(intercept, "the model's intercept"),
-            features=None if features is None else tuple(map(str, features)),
-            classes=None if classes is None else tuple(map(label_name, classes)),
+        for position, weight in enumerate(weights, 1):
+            require_short(weight, f"weight {position} of the model")
+        if intercept is not None:
+            require_short(intercept, "the model's intercept")
+        model = object.__new__(cls)
+        model.__dict__.update(
+            weights=tuple(weights),
+            intercept=intercept,
+            features=None if features is None else tuple(features),
+            classes=None if classes is None else tuple(classes),
             ties=int(ties),
             keyed=keyed,
             digits=digits,
         )
+        return model
 
     def scaled(self, factor: Fraction) -> "Halfspace":
         intercept = None if self.intercept is None else self.intercept * factor
-        return replace(self, weights=tuple(w * factor for w in self.weights), intercept=intercept)
+        weights = [weight * factor for weight in self.weights]
+        return Halfspace.of_fractions(
+            weights, intercept, self.features, self.classes, self.ties, keyed=self.keyed, digits=self.digits
+        )
 
     def normalized(self, norm: Any = "inf", budget: Sequence[Fraction] | None = None) -> "Halfspace":
         """The same classifier on the dual sphere of `norm`; just inside it where the length is irrational."""
@@ -88,7 +104,7 @@ class Halfspace:
         """The vector whose dual norm says how far a perturbation can move the score, and its denominator."""
         if not budget:
             return over_common_denominator(self.weights)
-        return over_common_denominator([weight * share for weight, share in zip(self.weights, budget, strict=True)])
+        return over_common_denominator([weight * factor for weight, factor in zip(self.weights, budget, strict=True)])
 
     def scores(self, sample: Sample) -> tuple[Integers, int]:
         """⟨weights, x⟩ + intercept at each point, as numerators and their denominator."""
@@ -103,11 +119,9 @@ class Halfspace:
         return points @ np.array(weights, points.dtype) + offset, denominator * sample.denominator
 
     def predict(self, sample: Sample) -> NDArray[np.int8]:
-        if self.features and sample.features and [*map(folded, self.features)] != [*map(folded, sample.features)]:
-            raise InputError(
-                f"the model's features are {self.features!r:.80}, and the sample's are {sample.features!r:.80}; "
-                "give the same columns in the same order"
-            )
+        from certcheck.readers.halfspaces import require_same_features
+
+        require_same_features(self, sample)
         scores, _ = self.scores(sample)
         self.require_clear_of_rounding(sample, scores, 0, 0)
         return np.where(scores >= 0 if self.ties > 0 else scores > 0, 1, -1).astype(np.int8)
@@ -141,23 +155,9 @@ class Halfspace:
         }
         return {name: value for name, value in fields.items() if value is not None}
 
-    def save(self, path: PathLike) -> None:
+    def save(self, path: str | os.PathLike[str]) -> None:
+        from certcheck.runtime.files import whole_file
+
         document = self.to_json() | ({} if self.digits is None else {"digits": self.digits})
         with whole_file(path) as stream:
             stream.write(json.dumps(document, indent=2, ensure_ascii=False).encode() + b"\n")
-
-
-def _labelled_weights(given: Any, features: Sequence[str] | None) -> tuple[list[Any], Sequence[str] | None]:
-    """The weights and their names, in the order of `features` if that is given."""
-    pairs = labelled(given)
-    labels, weights = [label for label, _ in pairs], [weight for _, weight in pairs]
-    if labels == list(range(len(labels))):
-        # pandas' own numbering names nothing.
-        return weights, features
-    names = [str(label) for label in labels]
-    if features is None:
-        return weights, names
-    by_name = dict(zip(names, weights, strict=True))
-    if len(by_name) < len(names) or sorted(names) != sorted(map(str, features)):
-        raise InputError(f"the model's weights are named {names!r:.80}, unlike its features; make them agree")
-    return [by_name[str(name)] for name in features], features

@@ -1,5 +1,6 @@
 """The question that OPT answers: a sample, a margin, a norm and a class of halfspaces."""
 
+import math
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
@@ -7,7 +8,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from certcheck.problem.budget import as_budget
 from certcheck.problem.counts import counted
 from certcheck.problem.errors import InputError
 from certcheck.problem.halfspace import Halfspace
@@ -31,11 +31,16 @@ class MarginProblem:
     ) -> "MarginProblem":
         if not isinstance(intercept, bool | np.bool_):
             raise InputError(f"intercept is {intercept!r:.60}; give True or False")
-        return cls(sample, non_negative(gamma, "gamma"), Norm.of(norm), bool(intercept), as_budget(budget, sample))
+        margin, exact_norm = non_negative(gamma, "gamma"), Norm.of(norm)
+        if budget is None and not sample.fixed:
+            return cls(sample, margin, exact_norm, bool(intercept))
+        from certcheck.readers.budget import as_budget
+
+        return cls(sample, margin, exact_norm, bool(intercept), as_budget(budget, sample))
 
     def to_json(self) -> dict[str, Any]:
         """The arguments of `of`, without the sample."""
-        budget = self.budget and [str(share) for share in self.budget]
+        budget = self.budget and [str(factor) for factor in self.budget]
         return {"gamma": str(self.gamma), "norm": str(self.norm), "intercept": self.intercept, "budget": budget}
 
     def describe(self) -> str:
@@ -63,9 +68,10 @@ class MarginProblem:
             weights, weight_denominator = self.budgeted_weights(model)
             vector = [weight * margin.numerator for weight in weights]
             divisor = weight_denominator * margin.denominator
-            floor, ceiling = self.norm.dual.floor(vector) // divisor, -(-self.norm.dual.ceiling(vector) // divisor)
+            floor = math.floor(Fraction(self.norm.dual.floor(vector), divisor))
+            ceiling = math.ceil(Fraction(self.norm.dual.ceiling(vector), divisor))
         else:
-            floor, ceiling = margin.__floor__(), margin.__ceil__()
+            floor, ceiling = math.floor(margin), math.ceil(margin)
         # Scores are integers, so these comparisons are exact even where the margin is irrational.
         signed = scores * self.sample.labels
         model.require_clear_of_rounding(self.sample, signed, floor, ceiling)

@@ -61,15 +61,6 @@ def _written(value: Any) -> str:
     return str(value).strip() if isinstance(value, str | Decimal) else ""
 
 
-def labelled(values: Any) -> list[tuple[Any, Any]]:
-    """The labels and values of a mapping or a pandas Series, whose own items() would lengthen float32 values."""
-    if hasattr(values, "columns"):
-        raise InputError("weights and budgets cannot be a data frame; give one of its rows or columns")
-    if hasattr(values, "to_numpy"):
-        return list(zip(values.keys(), values.to_numpy(), strict=True))
-    return list(values.items())
-
-
 def require_short(value: Fraction, name: str) -> Fraction:
     """Whatever passes can be written as a fraction, and read back by `exact`."""
     if abs(value.numerator) >= _TOO_LONG or value.denominator >= _TOO_LONG:
@@ -134,13 +125,17 @@ def integer_root(value: int, degree: int) -> int:
     if half < 8:
         root = 0
         for bit in reversed(range(value.bit_length() // degree + 1)):
-            root |= ((root | 1 << bit) ** degree <= value) << bit
+            candidate = root + (1 << bit)
+            if candidate**degree <= value:
+                root = candidate
         return root
     # Newton's method falls to the floor from above, here from a start that has half of the bits right.
     root = (integer_root(value >> half * degree, degree) + 1) << half
-    while (lower := ((degree - 1) * root + value // root ** (degree - 1)) // degree) < root:
+    while True:
+        lower = ((degree - 1) * root + value // root ** (degree - 1)) // degree
+        if lower >= root:
+            return root
         root = lower
-    return root
 
 
 def plain(value: Fraction) -> str:
@@ -153,4 +148,5 @@ def plain(value: Fraction) -> str:
     if remainder or places > MAX_DIGITS // 4:
         return f"{Decimal(value.numerator)}/{Decimal(value.denominator)}"
     digits = str(Decimal(scaled)).rjust(places + 1, "0")
-    return f"{'-' * (value < 0)}{digits[:-places]}.{digits[-places:].rstrip('0')}"
+    sign = "-" if value < 0 else ""
+    return f"{sign}{digits[:-places]}.{digits[-places:].rstrip('0')}"

@@ -6,11 +6,11 @@ from fractions import Fraction
 
 import numpy as np
 
-from certcheck.problem.columns import is_intercept_name
 from certcheck.problem.errors import InputError
 from certcheck.problem.halfspace import Halfspace
-from certcheck.problem.labels import folded, in_default_order, label_key
 from certcheck.problem.sample import Sample, require_size
+from certcheck.readers.columns import is_intercept_name
+from certcheck.readers.labels import folded, in_default_order, label_key
 from certcheck.readers.table import listed
 
 

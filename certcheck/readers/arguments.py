@@ -6,13 +6,11 @@ from typing import Any
 
 from certcheck.problem.errors import InputError
 from certcheck.problem.halfspace import Halfspace
-from certcheck.problem.numbers import labelled
 from certcheck.problem.sample import Sample
 from certcheck.readers.alignment import as_seen_by, in_terms_of
 from certcheck.readers.estimators import estimator_halfspace, is_estimator
+from certcheck.readers.frames import labelled
 from certcheck.readers.model import plain_model, read_model
-
-__all__ = ["as_halfspace", "as_model_and_sample", "as_sample", "in_terms_of"]
 
 
 def as_sample(X: Any, y: Any = None, sample_weight: Any = None, *, positive: Any = None) -> Sample:

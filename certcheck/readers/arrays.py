@@ -10,10 +10,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from certcheck.problem.columns import WEIGHT_COLUMN
 from certcheck.problem.errors import InputError
-from certcheck.problem.matrix import TEXT
+from certcheck.readers.columns import WEIGHT_COLUMN
 from certcheck.readers.content import MAX_FILE_BYTES
+from certcheck.readers.matrix import TEXT
 from certcheck.readers.table import Table, listed, require_room
 
 _DAMAGE = (ValueError, OverflowError, EOFError, MemoryError, RuntimeError, TokenError, zipfile.BadZipFile, zlib.error)

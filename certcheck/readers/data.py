@@ -8,16 +8,17 @@ import numpy as np
 
 from certcheck.problem.counts import counted, require_whole
 from certcheck.problem.errors import InputError
-from certcheck.problem.labels import LabelKey, label_key, label_list, label_name, signed_labels
-from certcheck.problem.matrix import join_columns
 from certcheck.problem.sample import Sample
 from certcheck.readers.arff import is_arff, read_arff
 from certcheck.readers.arrays import is_numpy, read_numpy
 from certcheck.readers.content import file_name, read_bytes, text_lines
 from certcheck.readers.delimited import read_delimited
 from certcheck.readers.features import feature, has_many_words, numbers, spell_as_declared
+from certcheck.readers.labels import LabelKey, label_key, label_list, label_name, signed_labels
 from certcheck.readers.libsvm import is_libsvm, read_libsvm
+from certcheck.readers.matrix import join_columns
 from certcheck.readers.roles import roles, split_list
+from certcheck.readers.samples import as_read
 from certcheck.readers.separators import read_decimal_commas
 from certcheck.readers.table import Table, listed
 from certcheck.runtime.files import PathLike
@@ -138,7 +139,7 @@ def _sample(table: Table, source: dict[str, Any]) -> Sample:
     sample = Sample.of_integers(
         numerators, denominator, signs, weights, weight_denominator, features=names, classes=classes, source=source
     )
-    return sample.as_read([f"Read {counted(rows_read, 'row')} of {table.description}: {found}.", *table.notes])
+    return as_read(sample, [f"Read {counted(rows_read, 'row')} of {table.description}: {found}.", *table.notes])
 
 
 def _text_columns(table: Table, columns: list[int]) -> str:

@@ -7,8 +7,8 @@ from itertools import islice
 import numpy as np
 
 from certcheck.problem.errors import InputError
-from certcheck.problem.matrix import TEXT
 from certcheck.readers.content import text_lines
+from certcheck.readers.matrix import TEXT
 from certcheck.readers.table import Table, require_room
 
 # Commas rule out a table's row with a time in it, such as 2020-01-01 12:30,5,1.

@@ -15,8 +15,8 @@ from certcheck.problem.numbers import MAX_DIGITS, exact
 from certcheck.readers.arrays import is_numpy, load_arrays
 from certcheck.readers.content import file_name, read_bytes, text_lines
 from certcheck.readers.table import listed
+from certcheck.registry import CHECKERS, KEYS_OF_OUTPUT_WITHOUT_KIND
 from certcheck.runtime.files import PathLike
-from certcheck.verification.kinds import MODULES
 
 _SPELLINGS = {
     "weights": ("weights", "weight", "w", "coef", "coefs", "coefficients"),
@@ -28,8 +28,6 @@ _SPELLINGS = {
     "metadata": ("metadata",),
 }
 _FIELDS = {spelling: name for name, spellings in _SPELLINGS.items() for spelling in spellings}
-# The output of `labelcover decide --json` holds a model, but is no claim and so has no kind.
-_DECISION_KEYS = {"answer", "truth", "correct"}
 _FORM = 'write {"weights": [0.5, -1], "intercept": 2}'
 
 
@@ -132,7 +130,7 @@ def _inner_model(document: Mapping[Any, Any]) -> Mapping[Any, Any]:
     name = next((name for name in ("model", "witness") if isinstance(document.get(name), Mapping)), None)
     if name is None:
         raise InputError(f"the model has no weights among its keys ({listed(list(document))}); {_FORM}")
-    is_output = str(document.get("kind")) in MODULES or document.keys() >= _DECISION_KEYS
+    is_output = str(document.get("kind")) in CHECKERS or document.keys() >= KEYS_OF_OUTPUT_WITHOUT_KIND
     if not is_output and (unknown := [key for key in document if key not in (name, "metadata")]):
         raise InputError(f'the model has {listed(unknown, 12)} beside {name!r}; move that into it, or under "metadata"')
     inner: Mapping[Any, Any] = document[name]

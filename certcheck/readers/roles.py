@@ -4,7 +4,9 @@ import csv
 import re
 from typing import Any
 
-from certcheck.problem.columns import (
+from certcheck.problem.counts import counted
+from certcheck.problem.errors import InputError
+from certcheck.readers.columns import (
     WEIGHT_COLUMN,
     counts_rows,
     is_intercept_name,
@@ -13,9 +15,7 @@ from certcheck.problem.columns import (
     looks_like_ids,
     tells_rows_apart,
 )
-from certcheck.problem.counts import counted
-from certcheck.problem.errors import InputError
-from certcheck.problem.labels import folded, label_key, label_list
+from certcheck.readers.labels import folded, label_key, label_list
 from certcheck.readers.table import Table
 
 _DECIMAL = re.compile(r"[-+]?\d*[.,]\d+(e[-+]?\d+)?", re.IGNORECASE)

@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 
 from certcheck.problem.counts import counted
 from certcheck.problem.errors import InputError
-from certcheck.problem.labels import folded
-from certcheck.problem.matrix import TEXT
 from certcheck.problem.sample import MAX_CELLS
+from certcheck.readers.labels import folded
+from certcheck.readers.matrix import TEXT
 
 MAX_COLUMNS = 100_000
 MISSING = frozenset({"", "?", "na", "n/a", "nan", "-nan", "null", "#n/a", "<na>", "<null>"})

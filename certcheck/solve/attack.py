@@ -167,13 +167,13 @@ def _proposals(target: Target) -> Iterator[list[Fraction]]:
         yield [step * (feature == chosen) for feature, step in enumerate(steps)]
     else:
         # Hölder's inequality is tight at t_j = γ·sign(w_j)·(|w_j|/‖w‖)^(q − 1).
-        for shares in _shares(sizes, problem, 1 / (p - 1)):
-            yield [step * share for step, share in zip(steps, shares, strict=True)]
+        for portions in _portions(sizes, problem, 1 / (p - 1)):
+            yield [step * portion for step, portion in zip(steps, portions, strict=True)]
 
 
-def _shares(sizes: list[int], problem: MarginProblem, power: Fraction) -> Iterator[list[Fraction]]:
+def _portions(sizes: list[int], problem: MarginProblem, power: Fraction) -> Iterator[list[Fraction]]:
     yield from (_rounded_shares(sizes, power, places) for places in (4, 8, 16))
-    # A point exactly at the radius needs exact shares. The norm is then an integer, and each share is rational.
+    # A point exactly at the radius needs exact portions. The norm is then an integer, and each portion is rational.
     length = problem.norm.dual.floor(sizes)
     if problem.norm.dual.compare(sizes, length) == 0:
         ratios = [Fraction(size, length).as_integer_ratio() for size in sizes]
@@ -188,6 +188,6 @@ def _rounded_shares(sizes: list[int], power: Fraction, places: int) -> list[Frac
         exponent, largest = Decimal(power.numerator) / power.denominator, max(sizes)
         ratios = [Decimal(size) / largest for size in sizes]
         powers = [ratio**exponent for ratio in ratios]
-        # The p-th powers of the shares are the q-th powers of the ratios.
+        # The p-th powers of the portions are the q-th powers of the ratios.
         length = sum(ratio * value for ratio, value in zip(ratios, powers, strict=True)) ** (exponent / (1 + exponent))
         return [Fraction(int((value / length).scaleb(places)), 10**places) for value in powers]

@@ -6,9 +6,9 @@ from fractions import Fraction
 from functools import cache
 from typing import TYPE_CHECKING
 
-from certcheck.problem.columns import WEIGHT_COLUMN
-from certcheck.problem.labels import label_key
 from certcheck.problem.numbers import plain
+from certcheck.readers.columns import WEIGHT_COLUMN
+from certcheck.readers.labels import label_key
 from certcheck.runtime.files import PathLike, whole_file
 
 if TYPE_CHECKING:

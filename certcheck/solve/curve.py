@@ -15,12 +15,13 @@ from certcheck.problem.halfspace import Halfspace
 from certcheck.problem.margin import MarginProblem
 from certcheck.problem.numbers import Number
 from certcheck.readers.arguments import as_model_and_sample, as_sample
+from certcheck.readers.margins import as_margins
 from certcheck.results import CheckedResult, html_table
 from certcheck.runtime.effort import Effort
 from certcheck.runtime.files import PathLike
 from certcheck.runtime.pacing import portion
 from certcheck.search.prover import prove_bounds
-from certcheck.solve.margins import as_margins, default_margins
+from certcheck.solve.margins import default_margins
 
 # Called a few times a second, on long runs, with a margin and the bounds proved there.
 CurveProgress = Callable[[Fraction, Fraction, Fraction], None]
@@ -112,7 +113,7 @@ def prove_curve(
 
     `known` is the position of a problem and bounds checked already for it.
     """
-    table = _Table(problems, hints)
+    table = _CurveBounds(problems, hints)
     if known is not None:
         table.enter(*known)
     try:
@@ -121,8 +122,8 @@ def prove_curve(
         given = [0.0] * len(problems)
         while waiting := [at for at in table.open() if _worth_trying(given[at], effort.seconds_left)]:
             for position, at in enumerate(waiting):
-                share = effort.seconds_left / (len(waiting) - position)
-                given[at] = share if _worth_trying(given[at], share) else effort.seconds_left
+                allowance = effort.seconds_left / (len(waiting) - position)
+                given[at] = allowance if _worth_trying(given[at], allowance) else effort.seconds_left
                 table.search(at, effort, given[at], progress)
     except KeyboardInterrupt:
         effort.interrupted = True
@@ -134,7 +135,7 @@ def _worth_trying(last: float, seconds: float) -> bool:
     return seconds > last
 
 
-class _Table:
+class _CurveBounds:
     """The bounds at each margin. A lower bound passes to the larger margins, and a witness to the smaller ones."""
 
     def __init__(self, problems: Sequence[MarginProblem], hints: Sequence[Halfspace]) -> None:

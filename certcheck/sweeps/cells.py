@@ -15,13 +15,13 @@ from typing import Any
 from certcheck.learners.fitting import call_learner
 from certcheck.problem.errors import InputError
 from certcheck.problem.sample import Sample
+from certcheck.registry import REDUCTIONS
 from certcheck.runtime.functions import named_function
 from certcheck.runtime.keeping import keeping_proofs
 
 Settings = Mapping[str, Any]
 
 _COMMANDS = ("opt", "certify", "learn", "attack", "curve", "gap", "read")
-_GROUPS = ("labelcover", "csp")
 _GENERATORS = ("planted", "outliers", "ties")
 # A sample carries these itself.
 _OF_THE_SAMPLE = ("X", "y", "sample_weight", "positive")
@@ -34,10 +34,10 @@ def function_of(name: str) -> Callable[..., Any]:
     words = name.split()
     if name in _GENERATORS:
         return named_function(f"certcheck.testing.samples:{name}")
-    if name in _COMMANDS or (len(words) == 2 and words[0] in _GROUPS):
+    if name in _COMMANDS or (len(words) == 2 and words[0] in REDUCTIONS):
         return named_function(f"certcheck:{'.'.join(words)}")
     if ":" not in name:
-        known = ", ".join([*_COMMANDS, *(f"{group} …" for group in _GROUPS), *_GENERATORS])
+        known = ", ".join([*_COMMANDS, *(f"{group} …" for group in REDUCTIONS), *_GENERATORS])
         raise InputError(f"the function {name!r:.60} is unknown; write module:function, or one of {known}")
     return named_function(name)
 

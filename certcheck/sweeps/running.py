@@ -24,7 +24,7 @@ from certcheck.runtime.processes import Processes
 from certcheck.runtime.signals import second_interrupt_only
 from certcheck.sweeps.cells import Settings, cell_service, failure, run_cell
 from certcheck.sweeps.grid import Planned, plan, with_full_paths
-from certcheck.sweeps.table import OUTCOMES, Row, Table
+from certcheck.sweeps.table import OUTCOMES, Row, SweepTable
 
 # Takes the arguments of `run_cell`, and gives a future of its report.
 Submit = Callable[..., Any]
@@ -86,7 +86,7 @@ def sweep(
     """Run the cells of a TOML file, or of a dict like it, that `output` lacks or has only as errors."""
     effort = Effort(time_limit, jobs, scheduler=scheduler)
     cells = plan(grid)
-    table = Table(output, cells)
+    table = SweepTable(output, cells)
     folder = None if certificates is None else _folder(certificates)
     waiting = [cell for cell in cells if not table.is_done(cell, folder)]
     # Before any work, so that an output that cannot be written costs none.
@@ -169,7 +169,7 @@ def _reports(cells: Sequence[Planned], start: Callable[[Planned], Any], effort: 
             yield None
 
 
-def _collect(reports: Reports, table: Table, show: Callable[[int], Any]) -> None:
+def _collect(reports: Reports, table: SweepTable, show: Callable[[int], Any]) -> None:
     count, next_save, warned = 0, 0.0, False
     with closing(reports):
         for report in reports:

@@ -36,7 +36,7 @@ _SENTENCES = ("notes", "data.notes", "caveats")
 _LOCK_SECONDS = 120
 
 
-class Table:
+class SweepTable:
     def __init__(self, path: PathLike, cells: Sequence[Planned]) -> None:
         self._path, self._cells = path, cells
         self._rows = _rows_by_cell(path)

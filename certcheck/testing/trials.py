@@ -9,7 +9,6 @@ import numpy as np
 from certcheck.checker.verdict import Promise
 from certcheck.labelcover.samples import gadget
 from certcheck.learners.fitting import Fit, call_learner, require_fit
-from certcheck.problem.budget import budget_entries
 from certcheck.problem.counts import require_whole
 from certcheck.problem.errors import InputError, UndecidedError
 from certcheck.problem.margin import MarginProblem
@@ -17,6 +16,7 @@ from certcheck.problem.norm import Norm
 from certcheck.problem.numbers import Number
 from certcheck.problem.sample import Sample
 from certcheck.readers.arguments import as_sample
+from certcheck.readers.budget import budget_entries
 from certcheck.results import Described
 from certcheck.runtime.effort import Effort
 from certcheck.runtime.pacing import load_untimed

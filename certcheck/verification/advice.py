@@ -4,11 +4,12 @@ import csv
 import io
 import os
 import shlex
+from collections.abc import Sequence
 from typing import Any
 
 from certcheck.checker.certificate import Certificate
 from certcheck.problem.errors import InputError
-from certcheck.problem.labels import in_default_order
+from certcheck.problem.sample import Sample
 from certcheck.verification.matching import Comparison, compare
 
 _FILES = ("data", "model", "sample")
@@ -41,12 +42,20 @@ def authors_reading(certificate: Certificate) -> dict[str, Any]:
         return {}
     sample = certificate.samples[0]
     if sample.source is None:
+        from certcheck.readers.labels import in_default_order
+
         return {} if in_default_order(*sample.classes) else {"positive": sample.classes[1]}
     return {
         name: value
         for name, value in sample.source.items()
         if name != "format" and (value or (name, value) == ("header", False))
     }
+
+
+def budget_text(budget: Sequence[Any], sample: Sample) -> str:
+    """What --budget takes for a value of each feature."""
+    names = sample.feature_names if sample.has_plain_names else range(1, len(budget) + 1)
+    return ",".join(f"{name}={factor}" for name, factor in zip(names, budget, strict=False) if str(factor) != "1")
 
 
 def as_options(keywords: dict[str, Any]) -> str:

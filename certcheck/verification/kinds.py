@@ -7,26 +7,16 @@ from certcheck.checker.certificate import Certificate, without_wording
 from certcheck.checker.claims import Finding
 from certcheck.checker.records import field
 from certcheck.problem.errors import InputError, ProofError
-
-# For each kind of claim, the module whose check_<kind>(certificate, jobs) gives a Finding.
-MODULES = {
-    "attack": "certcheck.checker.attack",
-    "certify": "certcheck.checker.verdict",
-    "csp": "certcheck.csp.checker",
-    "curve": "certcheck.checker.curve",
-    "gap": "certcheck.checker.gap",
-    "labelcover": "certcheck.labelcover.checker",
-    "opt": "certcheck.checker.bounds",
-}
+from certcheck.registry import CHECKERS
 
 
 def check_certificate(certificate: Certificate, jobs: int = 1) -> Finding:
     """Return what the certificate proves, or raise ProofError."""
     claim = certificate.claim
     kind = field(claim, "kind", str)
-    if kind not in MODULES:
+    if kind not in CHECKERS:
         raise ProofError(f"the kind of claim {kind!r:.40} is unknown")
-    check = getattr(import_module(MODULES[kind]), f"check_{kind}")
+    check = getattr(import_module(CHECKERS[kind]), f"check_{kind}")
     try:
         finding: Finding = check(certificate, jobs)
     except InputError as error:

@@ -12,17 +12,7 @@ from typing import Any
 from certcheck.checker.certificate import Certificate
 from certcheck.problem.numbers import exact, non_negative
 from certcheck.problem.sample import Sample
-
-# For each kind of claim, the module of its match_<kind>.
-MODULES = {
-    "attack": "certcheck.verification.matching_margin",
-    "certify": "certcheck.verification.matching_margin",
-    "csp": "certcheck.csp.matching",
-    "curve": "certcheck.verification.matching_margin",
-    "gap": "certcheck.verification.matching_margin",
-    "labelcover": "certcheck.labelcover.matching",
-    "opt": "certcheck.verification.matching_margin",
-}
+from certcheck.registry import MATCHERS
 
 # Takes a value as the referee wrote it, and the term's name. Gives the form in which the checker writes the claim.
 Parser = Callable[[Any, str], Any]
@@ -92,7 +82,7 @@ def compare(
 ) -> Comparison:
     kind = claim["kind"]
     comparison = Comparison(certificate, claim, given, reading, strict="gamma" in given, command=kind)
-    getattr(import_module(MODULES[kind]), f"match_{kind}")(comparison)
+    getattr(import_module(MATCHERS[kind]), f"match_{kind}")(comparison)
     if "kind" in given:
         comparison.expect("kind", comparison.command, given["kind"])
     if "expect_opt" in given:

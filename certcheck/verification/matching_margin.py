@@ -5,11 +5,10 @@ from typing import Any
 import numpy as np
 
 from certcheck.checker.bounds import claimed_problem
-from certcheck.problem.budget import budget_text
 from certcheck.problem.errors import InputError
 from certcheck.problem.margin import MarginProblem
 from certcheck.problem.sample import Sample
-from certcheck.readers.margins import as_margins
+from certcheck.verification.advice import budget_text
 from certcheck.verification.matching import Comparison, rational
 from certcheck.verification.matching_samples import match_sample, match_sample_and_model, referees_sample
 
@@ -75,6 +74,8 @@ def _match_problem(comparison: Comparison, sample: Sample, *, has_class: bool = 
 
 
 def _margins(value: Any, _: str) -> str:
+    from certcheck.readers.margins import as_margins
+
     return ",".join(map(str, as_margins(value)))
 
 

@@ -8,8 +8,7 @@ import numpy as np
 
 from certcheck.checker.claims import model_field
 from certcheck.problem.errors import InputError
-from certcheck.problem.labels import folded, label_key
-from certcheck.problem.numbers import plain, scalable
+from certcheck.problem.numbers import Integers, plain, scalable
 from certcheck.problem.sample import Sample
 from certcheck.verification.matching import Comparison
 
@@ -56,6 +55,8 @@ def match_sample(comparison: Comparison, ours: Sample, claimed: Sample, side: st
 
 
 def _sample_difference(ours: Sample, claimed: Sample) -> str | None:
+    from certcheck.readers.labels import folded, label_key
+
     if claimed.numerators.shape != ours.numerators.shape:
         sizes = (f"{len(side):,} rows of {side.dimension} features" for side in (ours, claimed))
         return "the data has {}, but the certificate has {}".format(*sizes)
@@ -75,29 +76,35 @@ def _sample_difference(ours: Sample, claimed: Sample) -> str | None:
 
 
 def _first_difference(ours: Sample, theirs: Sample) -> str:
-    def differ(numerators: str, denominator: str) -> Any:
-        sides = [
-            (getattr(one, numerators), getattr(other, denominator)) for one, other in ((ours, theirs), (theirs, ours))
-        ]
-        left, right = (scalable(values, factor) * factor for values, factor in sides)
-        return left != right
-
-    cells = [differ("numerators", "denominator"), ours.labels != theirs.labels]
-    table = np.column_stack([*cells, differ("weight_numerators", "weight_denominator")])
-    row, column = divmod(int(table.argmax()), table.shape[1])
-    name = [*(f"feature {name!r:.60}" for name in ours.feature_names), "the label", "the weight"][column]
-    found, claimed = (
-        plain([*side.point(row), Fraction(int(side.labels[row])), side.rows([row]).total][column])
-        for side in (ours, theirs)
+    cells = _unequal(ours.numerators, ours.denominator, theirs.numerators, theirs.denominator)
+    weights = _unequal(
+        ours.weight_numerators, ours.weight_denominator, theirs.weight_numerators, theirs.weight_denominator
     )
-    return f"in row {row + 1} of the sample, {name} is {found:.60} in the data, but {claimed:.60} in the certificate"
+    table = np.column_stack([cells, ours.labels != theirs.labels, weights])
+    row, column = divmod(int(table.argmax()), table.shape[1])
+    names = [f"feature {name!r:.60}" for name in ours.feature_names] + ["the label", "the weight"]
+    found, claimed = plain(_row(ours, row)[column]), plain(_row(theirs, row)[column])
+    place = f"in row {row + 1} of the sample, {names[column]}"
+    return f"{place} is {found:.60} in the data, but {claimed:.60} in the certificate"
+
+
+def _unequal(left: Integers, left_denominator: int, right: Integers, right_denominator: int) -> Any:
+    scaled_left = scalable(left, right_denominator) * right_denominator
+    scaled_right = scalable(right, left_denominator) * left_denominator
+    return scaled_left != scaled_right
+
+
+def _row(sample: Sample, row: int) -> list[Fraction]:
+    """The point, its label and its weight."""
+    return [*sample.point(row), Fraction(int(sample.labels[row])), sample.rows([row]).total]
 
 
 def match_model(comparison: Comparison) -> None:
     """Number for number, with the referee's names of features and classes wherever the referee gave data."""
     if comparison.claim.get("model") is None or (given := comparison.take("model")) is None:
         return
-    from certcheck.readers.arguments import as_model_and_sample, in_terms_of
+    from certcheck.readers.alignment import in_terms_of
+    from certcheck.readers.arguments import as_model_and_sample
 
     theirs = comparison.certificate.samples[0]
     sample = comparison.samples[0] if comparison.samples else theirs

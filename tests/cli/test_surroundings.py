@@ -13,7 +13,8 @@ from pathlib import Path
 import pytest
 
 import certcheck
-from certcheck.cli import COMMANDS, GROUPS, main
+from certcheck.cli import COMMANDS, main
+from certcheck.registry import REDUCTIONS
 from certcheck.solve import second_solver
 from tests.cli.running import run
 from tests.trust.honest import STORED
@@ -59,7 +60,7 @@ def test_a_broken_output_costs_no_certificate(number, status, tmp_path, capsys):
 @pytest.mark.parametrize("encoding", ["cp1252", "ascii"])
 def test_help_and_results_in_a_narrow_encoding(encoding):
     output = io.TextIOWrapper(io.BytesIO(), encoding)
-    assert {status_with(output, name, "--help") for name in COMMANDS + GROUPS} == {0}
+    assert {status_with(output, name, "--help") for name in COMMANDS + REDUCTIONS} == {0}
     assert status_with(output, *IRIS, "--time-limit", "0") == 3
     text = output.buffer.getvalue().decode(encoding)
     assert "margin gamma" in text and "0 <= OPT <=" in text

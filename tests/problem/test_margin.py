@@ -6,11 +6,11 @@ import pandas as pd
 import pytest
 
 from certcheck import read
-from certcheck.problem.budget import budget_text
 from certcheck.problem.errors import InputError
 from certcheck.problem.halfspace import Halfspace
 from certcheck.problem.margin import MarginProblem
 from certcheck.problem.sample import Sample
+from certcheck.verification.advice import budget_text
 from tests.checker.building import problem
 
 

@@ -7,8 +7,9 @@ import pytest
 import certcheck
 from certcheck.checker.proof import Proof
 from certcheck.problem.margin import MarginProblem
+from certcheck.readers.margins import as_margins
 from certcheck.solve import curve as curves
-from certcheck.solve.margins import as_margins, default_margins
+from certcheck.solve.margins import default_margins
 from tests.cli.running import run
 from tests.degenerate import degenerate_case
 from tests.oracle import oracle_opt

@@ -15,7 +15,8 @@ from certcheck.labelcover.checker.review import claimed_case
 from certcheck.labelcover.model.gadget import Gadget
 from certcheck.problem.errors import CertcheckError, InputError, ProofError
 from certcheck.problem.numbers import integers
-from certcheck.verification.kinds import MODULES, check_certificate
+from certcheck.registry import CHECKERS
+from certcheck.verification.kinds import check_certificate
 from tests.trust import honest
 from tests.trust.judge import Unjudged, error_of, is_true, optima, rows_of
 
@@ -29,7 +30,7 @@ WORDS = [
     ["SAT_2", "XOR_2", "AND_2"],
     ["SAT_3", "XOR_3", "AND_3", "MAJ_3", "0xd8", "0x17", "TABLE_3_0xd8"],
     ["dnf", "intersection", "automaton", "subset-automaton", "ternary", "halfspace", "parity"],
-    list(MODULES),
+    list(CHECKERS),
 ]
 # What reading a claim raises once it has lost its shape.
 MISSHAPEN = (LookupError, TypeError, ValueError, ArithmeticError, AttributeError)
@@ -169,9 +170,9 @@ def made_consistent(certificate):
             certificate.samples[: len(names)] = [Gadget(claimed_case(claim, name)).sample for name in names]
         for rows, gamma, bounds in _readable_optima(certificate):
             bounds["upper"] = str(error_of(bounds["witness"], rows, gamma**2))
-    if (kind := claim.get("kind")) not in list(MODULES):
+    if (kind := claim.get("kind")) not in list(CHECKERS):
         return certificate
-    check = getattr(import_module(MODULES[kind]), f"check_{kind}")
+    check = getattr(import_module(CHECKERS[kind]), f"check_{kind}")
     return replace(certificate, claim=check(certificate, 1).claim)
 
 

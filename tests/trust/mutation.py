@@ -25,11 +25,13 @@ TESTS = {
     "checker/conflicts.py": RULES[::-1],
     "checker/tree.py": [*RULES[:4], "checker/test_ledger.py", RULES[5]],
     "checker/ledger.py": ["checker/test_ledger.py", *RULES],
-    "checker/stream.py": ["checker/test_stream.py", "checker/test_ledger.py"],
+    "checker/stream.py": ["runtime/test_checking_pool.py", "checker/test_ledger.py"],
+    "checker/groups.py": ["checker/test_groups_rule.py"],
+    "runtime/checking_pool.py": ["runtime/test_checking_pool.py", "checker/test_ledger.py"],
     "checker/screen.py": ["checker/test_screen.py", RULES[4]],
     "checker/points.py": ["checker/test_points.py", *RULES],
     "checker/subproof.py": [*RULES, "checker/test_ledger.py"],
-    "checker/bounds.py": [*CLAIMS, "checker/test_stream.py"],
+    "checker/bounds.py": [*CLAIMS, "runtime/test_checking_pool.py"],
     "checker/verdict.py": CLAIMS[::-1],
     "verification/kinds.py": CLAIMS,
     "checker/claims.py": CLAIMS,
@@ -37,8 +39,8 @@ TESTS = {
     "checker/attack.py": ["checker/test_other_claims.py"],
     "checker/curve.py": ["checker/test_other_claims.py"],
     "checker/gap.py": ["checker/test_other_claims.py"],
-    "csp/checker/resolution.py": ["checker/csp/test_resolution.py"],
-    "labelcover/checker/values.py": ["checker/labelcover/test_values.py"],
+    "csp/checker/resolution.py": ["csp/checker/test_resolution.py"],
+    "labelcover/checker/values.py": ["labelcover/checker/test_values.py"],
 }
 LAST_TESTS = ["checker/test_edges.py", "trust/test_stored.py"]
 SWAPS = {

@@ -1,6 +1,6 @@
 import pytest
 
-from certcheck.verification.kinds import MODULES
+from certcheck.registry import CHECKERS
 from tests.trust import honest
 from tests.trust.forgery import forge
 
@@ -8,7 +8,7 @@ from tests.trust.forgery import forge
 def test_no_false_claim_is_accepted():
     tally, false = forge([*honest.stored().values(), *honest.fresh(0), *honest.fresh(1)], 800, seed=0)
     assert false == []
-    assert all(tally[kind]["rejected"] and tally[kind]["true"] for kind in MODULES)
+    assert all(tally[kind]["rejected"] and tally[kind]["true"] for kind in CHECKERS)
 
 
 @pytest.mark.parametrize(

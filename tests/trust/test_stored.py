@@ -8,7 +8,7 @@ import pytest
 
 import certcheck
 from certcheck.checker.certificate import FORMAT_VERSION
-from certcheck.verification.kinds import MODULES
+from certcheck.registry import CHECKERS
 from tests.trust.honest import STORED, stored
 
 FILES = sorted(STORED.glob("*/*.cert"))
@@ -29,7 +29,7 @@ def test_the_stored_files_are_unchanged():
 
 def test_every_kind_and_every_format_is_stored():
     certificates = stored().values()
-    assert {certificate.claim["kind"] for certificate in certificates} == set(MODULES)
+    assert {certificate.claim["kind"] for certificate in certificates} == set(CHECKERS)
     assert {certificate.version for certificate in certificates} == set(range(1, FORMAT_VERSION + 1))
 
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import math
+import os
 import re
 from dataclasses import dataclass
 from fractions import Fraction
@@ -16,7 +17,6 @@ from certcheck.csp.model.names import as_predicate
 from certcheck.csp.model.predicate import Predicate
 from certcheck.problem.counts import counted, require_whole
 from certcheck.problem.errors import InputError
-from certcheck.runtime.files import PathLike, whole_file
 
 MAX_VARIABLES = 100_000
 MAX_LITERALS = 1_000_000
@@ -90,7 +90,9 @@ class Instance:
         body = "".join(" ".join(map(str, [*row, 0])) + "\n" for row in rows)
         return f"p {header} {self.variables} {len(rows)}\n{body}"
 
-    def save(self, path: PathLike, *, form: str = "tuples") -> None:
+    def save(self, path: str | os.PathLike[str], *, form: str = "tuples") -> None:
+        from certcheck.runtime.files import whole_file
+
         text = self.dimacs(form)
         with whole_file(path) as stream:
             stream.write(text.encode())

@@ -9,7 +9,7 @@ import numpy as np
 
 from certcheck.csp.model.basics import Flags, Signs, all_patterns, require_at_most
 from certcheck.csp.model.huang import MAX_SINGLETONS, Huang
-from certcheck.csp.model.predicate import MAX_TABLE_ARITY, Predicate, Table, table_text
+from certcheck.csp.model.predicate import MAX_TABLE_ARITY, Predicate, TruthTable, table_text
 from certcheck.csp.model.symmetric import Blocks, FourBlocks, Symmetric
 from certcheck.problem.counts import require_whole
 from certcheck.problem.errors import InputError
@@ -86,7 +86,7 @@ def _of_table(table: Flags) -> Predicate:
     name = f"TABLE_{arity}_{table_text(table)}"
     by_weight = table[(1 << np.arange(arity + 1)) - 1]
     symmetric = (by_weight[np.bitwise_count(np.arange(len(table)))] == table).all()
-    return Symmetric(name, by_weight) if symmetric else Table(name, table)
+    return Symmetric(name, by_weight) if symmetric else TruthTable(name, table)
 
 
 def as_shift(given: Any, predicate: Predicate) -> Signs:

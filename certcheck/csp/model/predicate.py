@@ -134,7 +134,7 @@ class Predicate:
         return 1 - 2 * (np.bitwise_count(subsets[:, None] & negative) & 1).astype(np.int64)
 
 
-class Table(Predicate):
+class TruthTable(Predicate):
     def __init__(self, name: str, table: Flags) -> None:
         super().__init__(name, len(table).bit_length() - 1)
         self.table = table

@@ -43,7 +43,7 @@ class PaddingReview:
             ("w̃ has no intercept, and gives a score of 0 the label +1", not model.intercept and model.ties == 1),
         ]
         error, carried = source.error(model), image.error(lifted(model))
-        dropped = source.error(Halfspace(best.weights[:-1]))
+        dropped = source.error(Halfspace.of_fractions(best.weights[:-1]))
         statement = "err_0(w without its last weight) ≤ err_γ(w), for the best w on the image"
         return [
             ball_check(image.sample),

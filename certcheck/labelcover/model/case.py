@@ -1,6 +1,7 @@
 """An instance together with the free parameters of its reduction."""
 
 import json
+import os
 from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
@@ -9,7 +10,6 @@ from typing import Any
 from certcheck.labelcover.model.instance import LabelCover, require_known_keys, written_whole
 from certcheck.problem.errors import InputError
 from certcheck.problem.numbers import exact, require_short
-from certcheck.runtime.files import PathLike, whole_file
 
 PARAMETERS = ("gamma", "delta", "ell", "q")
 MAX_ELL = 100
@@ -87,7 +87,9 @@ class Case:
         instance = f'{{\n{sizes}    "parts": [\n      [\n{blocks}\n      ]\n    ]\n  }}'
         return f'{{\n  "label_cover": {instance},\n  "params": {json.dumps(self.parameters)}\n}}'
 
-    def save(self, path: PathLike) -> None:
+    def save(self, path: str | os.PathLike[str]) -> None:
+        from certcheck.runtime.files import whole_file
+
         with whole_file(path) as stream:
             stream.write(f"{self.text()}\n".encode())
 

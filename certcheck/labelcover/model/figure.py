@@ -72,4 +72,4 @@ class Figure:
         """The vector w* of section 4.3."""
         labels, weight = range(self.instance.sigma_u), Fraction(1, 2 * self.instance.k)
         weights = [weight * (label == chosen) for chosen in labelling for label in labels]
-        return Halfspace([*weights, Fraction(1, 2)], features=self.features)
+        return Halfspace.of_fractions([*weights, Fraction(1, 2)], features=self.features)

@@ -64,4 +64,4 @@ class Padding:
 
 def lifted(model: Halfspace) -> Halfspace:
     """(w/2‖w‖₁) ∘ 1/2."""
-    return Halfspace([*model.normalized().scaled(Fraction(1, 2)).weights, Fraction(1, 2)])
+    return Halfspace.of_fractions([*model.normalized().scaled(Fraction(1, 2)).weights, Fraction(1, 2)])

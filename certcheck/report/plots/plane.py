@@ -68,7 +68,7 @@ def _ball(problem: MarginProblem) -> Floats:
     directions = np.column_stack([np.cos(angles), np.sin(angles)])
     square = directions / np.abs(directions).max(axis=1, keepdims=True)
     outline = square / np.linalg.norm(square, float(problem.norm), axis=1, keepdims=True)
-    return outline * [drawable(problem.gamma * share) for share in problem.budget or (1, 1)]
+    return outline * [drawable(problem.gamma * factor) for factor in problem.budget or (1, 1)]
 
 
 def _frame(figure: Figure, axes: Axes, points: Floats, ball: Floats, problem: MarginProblem) -> None:

@@ -28,9 +28,9 @@ class ScaledProblem:
         spreads = [Fraction(spread, sample.denominator) for spread in abs(table).max(axis=0)]
         self.budget = _budget(problem, spreads)
         self.unit = _power_of_ten(
-            max(problem.gamma, *(s / share for s, share in zip(spreads, self.budget, strict=True)))
+            max(problem.gamma, *(s / factor for s, factor in zip(spreads, self.budget, strict=True)))
         )
-        factors = [1 / (share * self.unit * sample.denominator) for share in self.budget]
+        factors = [1 / (factor * self.unit * sample.denominator) for factor in self.budget]
         self.points = np.array(
             [[self._short(x * f.numerator, f.denominator) for x, f in zip(row, factors, strict=True)] for row in table]
         )
@@ -41,7 +41,7 @@ class ScaledProblem:
             raise InexpressibleError("the rows' weights are too large for floating point; rescale them, or use SMT-LIB")
 
     def halfspace(self, u: Sequence[Fraction], b: Fraction) -> Halfspace:
-        weights = [entry / share for entry, share in zip(u, self.budget, strict=True)]
+        weights = [entry / factor for entry, factor in zip(u, self.budget, strict=True)]
         intercept = b * self.unit - sum(w * centre for w, centre in zip(weights, self.centres, strict=True))
         return Halfspace(weights, intercept if self.problem.intercept else None)
 
@@ -67,11 +67,11 @@ def _budget(problem: MarginProblem, spreads: list[Fraction]) -> list[Fraction]:
         # Any scaling of the columns leaves the problem as it is.
         return [_power_of_ten(spread) for spread in spreads]
     budget = problem.budget or (Fraction(1),) * len(spreads)
-    if any(spread and not share for spread, share in zip(spreads, budget, strict=True)):
+    if any(spread and not factor for spread, factor in zip(spreads, budget, strict=True)):
         raise InexpressibleError(
             "a budget of 0 leaves a weight unbounded, which no big-M model can state; use SMT-LIB (.smt2, or z3)"
         )
-    return [share or Fraction(1) for share in budget]
+    return [factor or Fraction(1) for factor in budget]
 
 
 def _power_of_ten(size: Fraction) -> Fraction:

@@ -72,7 +72,7 @@ def _is_linear(problem: MarginProblem) -> bool:
 
 def _unit_ball(problem: MarginProblem) -> Iterator[str]:
     """Σ |β·w|^q ≤ 1. At margin 0 only the direction of w counts, so there is no ball."""
-    q, shares = problem.norm.dual.p, problem.budget or (Fraction(1),) * problem.sample.dimension
+    q, factors = problem.norm.dual.p, problem.budget or (Fraction(1),) * problem.sample.dimension
     if not problem.gamma:
         return
     if q is not None and q.numerator > MAX_DEGREE:
@@ -81,7 +81,9 @@ def _unit_ball(problem: MarginProblem) -> Iterator[str]:
             "choose a simpler norm, like 3 or 3/2"
         )
     reaches = {
-        at: f"w{at}" if share == 1 else f"(* {_number(share)} w{at})" for at, share in enumerate(shares, 1) if share
+        at: f"w{at}" if factor == 1 else f"(* {_number(factor)} w{at})"
+        for at, factor in enumerate(factors, 1)
+        if factor
     }
     parts = []
     for at, reach in reaches.items():

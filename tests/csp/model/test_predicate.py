@@ -5,7 +5,7 @@ import pytest
 
 from certcheck.csp.model.basics import all_patterns
 from certcheck.csp.model.names import as_predicate, predicate_of
-from certcheck.csp.model.predicate import Table
+from certcheck.csp.model.predicate import TruthTable
 from certcheck.csp.model.symmetric import Symmetric
 from certcheck.csp.search.programs import solve_program
 
@@ -22,7 +22,7 @@ def rows(patterns):
 
 @pytest.mark.parametrize("predicate", STRUCTURED, ids=repr)
 def test_structure_agrees_with_the_truth_table(predicate):
-    plain = Table("plain", predicate.table)
+    plain = TruthTable("plain", predicate.table)
     assert predicate.mean == plain.mean
     assert all(rows(predicate.primes(value)) == rows(plain.primes(value)) for value in (False, True))
     (count, shift), forcing = predicate.shifts(), predicate.forcing_pattern()
@@ -39,7 +39,7 @@ def test_structure_agrees_with_the_truth_table(predicate):
 
 @pytest.mark.parametrize("seed", range(10))
 def test_tables_agree_with_the_definitions(seed):
-    predicate, cube = Table("random", np.random.default_rng(seed).random(16) < seed / 10), all_patterns(4)
+    predicate, cube = TruthTable("random", np.random.default_rng(seed).random(16) < seed / 10), all_patterns(4)
 
     def forces(partial):
         return not predicate.table[(cube * partial >= 0).all(axis=1)].any()

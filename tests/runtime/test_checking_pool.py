@@ -11,6 +11,7 @@ from certcheck.checker import bounds, records, stream
 from certcheck.checker.certificate import Certificate
 from certcheck.checker.ledger import SubproofChecker
 from certcheck.problem.errors import ProofError
+from certcheck.runtime import checking_pool
 from certcheck.runtime.processes import Processes
 from tests.checker.building import points, triangle, triangle_bounds
 from tests.checker.test_ledger import IF_RIGHT, IF_WRONG, POINTS, TOP
@@ -45,7 +46,9 @@ def test_the_record_of_a_dead_process_is_checked_here(checked_here, monkeypatch)
 
 
 def test_points_that_are_too_many_to_send_are_checked_here(checked_here, monkeypatch):
-    monkeypatch.setattr(stream, "encode_record", lambda *_: records.encode_record({"": " " * records.MAX_JSON_BYTES}))
+    monkeypatch.setattr(
+        checking_pool, "encode_record", lambda *_: records.encode_record({"": " " * records.MAX_JSON_BYTES})
+    )
     assert stream.proved_lower_bound(POINTS, PROOF, 2) == 2
     assert len(checked_here) == 3
 
@@ -68,7 +71,7 @@ def test_no_module_of_the_current_folder_is_run(checked_here, monkeypatch, tmp_p
 )
 def test_another_process_gets_the_same_points(options):
     here = points([[0, 1], [1, 0], [0, 1], [1, 2]], [1, 1, 1, -1], **options)
-    there = stream._points(stream._points_record(here))
+    there = checking_pool._points(checking_pool._points_record(here))
     for field in fields(here):
         assert np.array_equal(getattr(here, field.name), getattr(there, field.name)), field.name
     assert there.strict.dtype == np.bool_

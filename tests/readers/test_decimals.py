@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 
 from certcheck import InputError, Sample
-from certcheck.problem.decimals import parse_decimals
-from certcheck.problem.matrix import TEXT, exact_cells
 from certcheck.problem.numbers import exact
+from certcheck.readers.decimals import parse_decimals
+from certcheck.readers.matrix import TEXT, exact_cells
 
 
 def values(cells):

@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from certcheck.problem.decimals import parse_decimals
 from certcheck.problem.errors import InputError
 from certcheck.problem.numbers import (
     FEW,
@@ -20,6 +19,7 @@ from certcheck.problem.numbers import (
     plain,
     scalable,
 )
+from certcheck.readers.decimals import parse_decimals
 
 # Names a cell, from its index in the flattened table, for a message.
 Place = Callable[[int], str]

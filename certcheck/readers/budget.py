@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 
 from certcheck.problem.errors import InputError
-from certcheck.problem.numbers import labelled, non_negative
+from certcheck.problem.numbers import non_negative
 from certcheck.problem.sample import Sample
+from certcheck.readers.frames import labelled
 
 
 def as_budget(given: Any, sample: Sample) -> tuple[Fraction, ...] | None:
@@ -34,7 +35,7 @@ def as_budget(given: Any, sample: Sample) -> tuple[Fraction, ...] | None:
                 f"the budget of {name} is {value}, but that column of ones is the intercept; "
                 "give it 0, or rename the column to perturb it"
             )
-    return None if all(share == 1 for share in budget) else tuple(budget)
+    return None if all(factor == 1 for factor in budget) else tuple(budget)
 
 
 def budget_entries(given: Any) -> list[str]:
@@ -73,23 +74,12 @@ def _by_position(pairs: list[tuple[Any, Any]], sample: Sample) -> dict[int, Any]
     return stated
 
 
-def budget_text(budget: Sequence[Any], sample: Sample) -> str:
-    """What --budget takes for a value of each feature."""
-    names = sample.feature_names if _can_be_named(sample) else range(1, len(budget) + 1)
-    return ",".join(f"{name}={share}" for name, share in zip(names, budget, strict=False) if str(share) != "1")
-
-
-def _can_be_named(sample: Sample) -> bool:
-    names = sample.feature_names
-    return len(set(names)) == len(names) and all(name and name == name.strip() and "," not in name for name in names)
-
-
 def _numbered(name: Any, sample: Sample) -> int:
     """Text like "2" is the second feature. Where the file's second column might be another, names must be used."""
     source = sample.source or {}
     may_differ = (source and sample.features) or any(source.get(option) for option in ("drop", "label", "weight"))
     is_number = isinstance(name, str) and name.isdecimal() and 1 <= int(name) <= sample.dimension
-    if is_number and not (may_differ and _can_be_named(sample)):
+    if is_number and not (may_differ and sample.has_plain_names):
         return int(name) - 1
     choices = ", ".join(sample.feature_names[:20])
     raise InputError(f"the budget names {name!r:.60}, which is not the name of one feature; choose from {choices}")

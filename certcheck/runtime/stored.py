@@ -1,4 +1,4 @@
-"""A long proof that stays in its certificate's file, so that memory stays bounded."""
+"""Opening a certificate. A long proof stays in its file, so that memory stays bounded."""
 
 import io
 import os
@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack
 from typing import BinaryIO, cast
 
+from certcheck.checker.certificate import Certificate, read_certificate
 from certcheck.checker.proof import Proof
 from certcheck.problem.errors import InputError
 from certcheck.runtime.files import PathLike
@@ -16,6 +17,14 @@ from certcheck.runtime.shared_file import SharedFile
 _SHORT_BYTES = 1 << 24
 # On Windows nobody can replace or delete a file that we hold open.
 _OPEN_FILES_ARE_LOCKED = os.name == "nt"
+
+
+def load_certificate(path: PathLike) -> Certificate:
+    try:
+        file = StoredFile(path)
+        return read_certificate(file.stream, file.size, str(path), lambda spans: StoredProof(file, spans))
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror or error}; check the file name") from error
 
 
 class StoredFile:

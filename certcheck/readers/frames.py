@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from certcheck.problem.columns import WEIGHT_COLUMN, looks_like_ids
 from certcheck.problem.errors import InputError
-from certcheck.problem.labels import folded
+from certcheck.readers.columns import WEIGHT_COLUMN, looks_like_ids
+from certcheck.readers.labels import folded
 
 
 def column_keys(X: Any) -> list[Any] | None:
@@ -77,3 +77,12 @@ def require_aligned(**arguments: Any) -> None:
 
 def _index(row: Any) -> list[Any] | None:
     return list(row.index) if hasattr(row, "iloc") else None
+
+
+def labelled(values: Any) -> list[tuple[Any, Any]]:
+    """The labels and values of a mapping or a pandas Series, whose own items() would lengthen float32 values."""
+    if hasattr(values, "columns"):
+        raise InputError("weights and budgets cannot be a data frame; give one of its rows or columns")
+    if hasattr(values, "to_numpy"):
+        return list(zip(values.keys(), values.to_numpy(), strict=True))
+    return list(values.items())

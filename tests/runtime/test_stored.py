@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import certcheck
-from certcheck.checker import stored
+from certcheck.runtime import stored
 from tests.trust.honest import STORED
 
 ORIGINAL = STORED / "v1/curve.cert"
