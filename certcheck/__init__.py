@@ -3,16 +3,18 @@
 Names are imported on first use, so that checking a certificate loads no solver.
 """
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+from certcheck.runtime.exports import on_first_use
 
 __version__ = "0.1.0"
 
 if TYPE_CHECKING:
     from certcheck import csp, labelcover, learners, testing
     from certcheck.checker.certificate import Certificate
+    from certcheck.checker.claims import Outcome
     from certcheck.learners.estimator import RobustHalfspaceClassifier as RobustHalfspaceClassifier
-    from certcheck.learners.learn import learn
+    from certcheck.learners.learn import LearnResult, learn
     from certcheck.problem.errors import CertcheckError, InputError, UndecidedError
     from certcheck.problem.halfspace import Halfspace
     from certcheck.problem.sample import Sample
@@ -20,25 +22,39 @@ if TYPE_CHECKING:
     from certcheck.readers.data import read
     from certcheck.readers.model import read_model
     from certcheck.report.contents import show
-    from certcheck.report.export import export
+    from certcheck.report.export import Export, export
     from certcheck.report.plots import plot, save_plot
-    from certcheck.solve.attack import attack
-    from certcheck.solve.certify import certify
-    from certcheck.solve.cross_check import cross_check
-    from certcheck.solve.curve import curve
-    from certcheck.solve.gap import gap
-    from certcheck.solve.opt import opt
-    from certcheck.sweeps.running import sweep
-    from certcheck.verification.verify import verify
+    from certcheck.results import Result
+    from certcheck.solve.attack import AttackResult, attack
+    from certcheck.solve.certify import CertifyResult, certify
+    from certcheck.solve.cross_check import CrossCheck, cross_check
+    from certcheck.solve.curve import CurvePoint, CurveResult, curve
+    from certcheck.solve.gap import GapResult, gap
+    from certcheck.solve.opt import OptResult, opt
+    from certcheck.sweeps.running import SweepResult, sweep
+    from certcheck.verification.verify import VerifyResult, verify
 
 # Without RobustHalfspaceClassifier, so that `import *` needs no scikit-learn.
 __all__ = [
+    "AttackResult",
     "CertcheckError",
     "Certificate",
+    "CertifyResult",
+    "CrossCheck",
+    "CurvePoint",
+    "CurveResult",
+    "Export",
+    "GapResult",
     "Halfspace",
     "InputError",
+    "LearnResult",
+    "OptResult",
+    "Outcome",
+    "Result",
     "Sample",
+    "SweepResult",
     "UndecidedError",
+    "VerifyResult",
     "as_halfspace",
     "attack",
     "certify",
@@ -62,13 +78,26 @@ __all__ = [
 ]
 
 _HOMES = {
+    "AttackResult": "solve.attack",
     "CertcheckError": "problem.errors",
     "Certificate": "checker.certificate",
+    "CertifyResult": "solve.certify",
+    "CrossCheck": "solve.cross_check",
+    "CurvePoint": "solve.curve",
+    "CurveResult": "solve.curve",
+    "Export": "report.export",
+    "GapResult": "solve.gap",
     "Halfspace": "problem.halfspace",
     "InputError": "problem.errors",
+    "LearnResult": "learners.learn",
+    "OptResult": "solve.opt",
+    "Outcome": "checker.claims",
+    "Result": "results",
     "RobustHalfspaceClassifier": "learners.estimator",
     "Sample": "problem.sample",
+    "SweepResult": "sweeps.running",
     "UndecidedError": "problem.errors",
+    "VerifyResult": "verification.verify",
     "as_halfspace": "readers.arguments",
     "attack": "solve.attack",
     "certify": "solve.certify",
@@ -86,17 +115,8 @@ _HOMES = {
     "sweep": "sweeps.running",
     "verify": "verification.verify",
 }
-_PACKAGES = {"csp": "csp", "labelcover": "labelcover", "learners": "learners", "testing": "testing"}
+_PACKAGES = ("csp", "labelcover", "learners", "testing")
 
-
-def __getattr__(name: str) -> Any:
-    if name in _PACKAGES:
-        return import_module(f"certcheck.{_PACKAGES[name]}")
-    if name not in _HOMES:
-        raise AttributeError(f"module 'certcheck' has no attribute {name!r}")
-    value = globals()[name] = getattr(import_module(f"certcheck.{_HOMES[name]}"), name)
-    return value
-
-
-def __dir__() -> list[str]:
-    return sorted({*globals(), *_HOMES, *_PACKAGES})
+# Hidden from type checkers, which would otherwise accept any misspelt name.
+if not TYPE_CHECKING:
+    __getattr__, __dir__ = on_first_use(__name__, _HOMES, _PACKAGES)

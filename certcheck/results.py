@@ -1,12 +1,12 @@
 """What results have in common: their words, their truth value, and how they show in a notebook."""
 
-import re
 from collections.abc import Sequence
 from fractions import Fraction
 from html import escape
-from typing import Any
+from typing import TYPE_CHECKING, Any, Literal
 
 from certcheck.checker.claims import Outcome
+from certcheck.problem.margin import MarginProblem
 
 _LONGEST_VALUE = 200
 
@@ -22,22 +22,22 @@ class Described:
         return f"<{type(self).__name__}: {self._shown()}>"
 
 
-class Displayed(Described):
-    """The result of a command."""
+class Result(Described):
+    """The result of a command. Each key of its JSON is also a declared attribute."""
 
-    @property
-    def outcome(self) -> Outcome:
-        raise NotImplementedError
+    if TYPE_CHECKING:
+
+        @property
+        def outcome(self) -> Outcome:
+            """The command's exit status. A subclass gives it as a property or as a field."""
+            raise NotImplementedError
 
     def to_json(self) -> dict[str, Any]:
         raise NotImplementedError
 
-    def __getattr__(self, name: str) -> Any:
-        """A key of the JSON that has no attribute of its own."""
-        if name.startswith("_") or hasattr(type(self), name) or name not in (keys := self.to_json()):
-            return object.__getattribute__(self, name)
-        value = keys[name]
-        return Fraction(value) if isinstance(value, str) and re.fullmatch(r"\d+(/\d+)?", value) else value
+    def extra_json(self) -> dict[str, Any]:
+        """The keys of --json that are no part of the claim."""
+        return {}
 
     def __bool__(self) -> bool:
         return self.outcome is Outcome.PROVED
@@ -48,7 +48,7 @@ class Displayed(Described):
         return html_table(self._shown(), [list(shown), [str(value) for value in shown.values()]])
 
 
-class CheckedResult(Displayed):
+class CheckedResult(Result):
     """Comes after the checker's class among the bases, which gives the claim, its words and its outcome."""
 
     def claim(self) -> dict[str, Any]:
@@ -56,6 +56,27 @@ class CheckedResult(Displayed):
 
     def to_json(self) -> dict[str, Any]:
         return self.claim()
+
+
+class ProblemTerms:
+    """The keys of `MarginProblem.to_json` other than the margin, for a result that is about such a problem."""
+
+    def _problem(self) -> MarginProblem:
+        raise NotImplementedError
+
+    @property
+    def norm(self) -> Fraction | Literal["inf"]:
+        p = self._problem().norm.p
+        return "inf" if p is None else p
+
+    @property
+    def intercept(self) -> bool:
+        return self._problem().intercept
+
+    @property
+    def budget(self) -> list[Fraction] | None:
+        budget = self._problem().budget
+        return None if budget is None else list(budget)
 
 
 def html_table(statement: str, rows: Sequence[Sequence[str]]) -> str:

@@ -3,8 +3,11 @@
 import ast
 import inspect
 import json
+import pkgutil
+import re
 import subprocess
 import sys
+from importlib import import_module
 from pathlib import Path
 
 import pytest
@@ -22,11 +25,62 @@ CYCLE = "cases/csp/parity-cycle.csp"
 ELSEWHERE = {*inspect.signature(certcheck.read).parameters, "json", "certificate", "plot", "cross_check", "solver"}
 
 
-def test_type_checkers_see_every_public_name():
-    guarded = next(node for node in ast.parse(Path(certcheck.__file__).read_text()).body if isinstance(node, ast.If))
-    typed = {alias.name for line in guarded.body for alias in line.names}
-    assert typed == {*certcheck.__all__, "RobustHalfspaceClassifier"} == {*certcheck._HOMES, *certcheck._PACKAGES}
-    assert all(getattr(certcheck, name) is not None for name in typed)
+NAMESPACES = [certcheck, certcheck.csp, certcheck.labelcover, certcheck.learners, certcheck.testing]
+
+
+@pytest.mark.parametrize("package", NAMESPACES[:-1])
+def test_type_checkers_see_every_public_name(package):
+    source = Path(package.__file__).read_text(encoding="utf-8")
+    guarded = next(node for node in ast.parse(source).body if isinstance(node, ast.If))
+    typed = {alias.asname or alias.name for line in guarded.body for alias in line.names}
+    assert typed == {*package._HOMES, *getattr(package, "_PACKAGES", ())} <= set(dir(package))
+    assert typed - {"RobustHalfspaceClassifier"} == set(package.__all__)
+    assert all(getattr(package, name) is not None for name in typed)
+
+
+@pytest.mark.parametrize("package", NAMESPACES)
+def test_no_submodule_shadows_a_public_name(package):
+    submodules = {module.name for module in pkgutil.iter_modules(package.__path__)}
+    assert submodules & set(package.__all__) == set(getattr(package, "_PACKAGES", ()))
+
+
+@pytest.mark.parametrize("package", NAMESPACES)
+def test_a_public_function_explains_each_parameter(package):
+    unexplained = [
+        f"{function.__name__}({name})"
+        for function in (getattr(package, name) for name in package.__all__)
+        if inspect.isfunction(function)
+        for name in inspect.signature(function).parameters
+        if not re.search(rf"(?m)`{name}`|^ +(\w+, )*{name}(, \w+)*:", function.__doc__)
+    ]
+    assert unexplained == []
+
+
+USERS_PROGRAM = """\
+# mypy: strict-equality
+import certcheck
+from certcheck import learners
+
+result: certcheck.OptResult = certcheck.opt([[1], [-1]], [1, -1], gamma=0.1)
+print(result.lower + result.gamma, result.status == "optimal", certcheck.verify(result.certificate).valid)
+result.lowr  # attr-defined
+certcheck.otp  # attr-defined
+learners.Alam  # attr-defined
+result.status == "optimum"  # comparison-overlap
+certcheck.certify([1], [[1]], [1], gamma=0).verdict == "passed"  # comparison-overlap
+certcheck.csp.value("a.csp").lowr  # attr-defined
+not_any: int = learners.Alma  # assignment
+"""
+
+
+def test_mypy_finds_the_mistakes_in_a_users_program(tmp_path):
+    pytest.importorskip("mypy")
+    (tmp_path / "program.py").write_text(USERS_PROGRAM)
+    command = [sys.executable, "-m", "mypy", "--follow-imports=silent", tmp_path / "program.py"]
+    done = subprocess.run(command, cwd=Path(certcheck.__file__).parents[1], capture_output=True, text=True)
+    lines = enumerate(USERS_PROGRAM.splitlines(), 1)
+    expected = [(str(number), line.split("  # ")[1]) for number, line in lines if "  # " in line]
+    assert re.findall(r"(?m):(\d+): error: .*\[([a-z-]+)\]$", done.stdout) == expected, done.stdout + done.stderr
 
 
 def test_every_command_has_a_function_with_its_options():
@@ -36,6 +90,8 @@ def test_every_command_has_a_function_with_its_options():
         pairs += [(own, getattr(getattr(certcheck, group), name)) for name, own in commands[group].commands.items()]
     for command, function in pairs:
         options = {parameter.opts[0].lstrip("-").replace("-", "_") for parameter in command.params}
+        if command.name == "verify":
+            options -= {name for group in REDUCTIONS for name in import_module(f"certcheck.{group}.terms").TERMS}
         assert options - ELSEWHERE <= inspect.signature(function).parameters.keys(), command.name
 
 
@@ -54,6 +110,9 @@ CALLS = {
     f"labelcover check {YES}": lambda: certcheck.labelcover.check(YES),
     f"labelcover gap {YES} {NO}": lambda: certcheck.labelcover.gap(YES, NO),
     f"labelcover reduce {YES}": lambda: certcheck.labelcover.reduce(YES),
+    f"labelcover value {YES}": lambda: certcheck.labelcover.value(YES),
+    f"labelcover decide {YES}": lambda: certcheck.labelcover.decide(YES),
+    f"labelcover lemma23 {IRIS}": lambda: certcheck.labelcover.lemma23(iris()),
     "labelcover constants": lambda: certcheck.labelcover.constants(),
     "csp predicate MAJ_3": lambda: certcheck.csp.predicate("MAJ_3"),
     f"csp value {CYCLE}": lambda: certcheck.csp.value(CYCLE),
@@ -66,7 +125,11 @@ CALLS = {
 def test_a_result_has_the_json_keys_as_attributes_and_the_exit_status(line):
     status, out, _ = run(*line.split(), "--json")
     result = CALLS[line]()
-    assert [key for key in json.loads(out) if key not in ("data", "kind", "check") and not hasattr(result, key)] == []
+    assert [key for key in json.loads(out) if key != "data" and not hasattr(result, key)] == []
+    assert isinstance(result, certcheck.Result)
+    for key, value in json.loads(out).items():
+        if key in ("kind", "check", "gamma", "norm", "alpha", "nu", "delta", "epsilon", "ell", "q", "intercept"):
+            assert str(getattr(result, key)) == str(value), key
     assert (status, status == 0) == (result.outcome, bool(result))
     assert repr(result).startswith(f"<{type(result).__name__}: {result.describe()}")
 

@@ -1,8 +1,8 @@
 import certcheck
-from certcheck.results import Displayed
+from certcheck.results import Result
 
 
-class Result(Displayed):
+class Example(Result):
     def describe(self):
         return "<script>"
 
@@ -11,7 +11,7 @@ class Result(Displayed):
 
 
 def test_a_result_shows_its_plain_values_as_text():
-    html = Result()._repr_html_()
+    html = Example()._repr_html_()
     assert "&lt;script&gt;</p>" in html
     assert "<table><tr><th>lower</th><th>&lt;b&gt;</th></tr><tr><td>1/2</td><td>&amp;</td></tr></table>" in html
 

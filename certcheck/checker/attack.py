@@ -41,10 +41,10 @@ class Target:
         sample = self.problem.sample
         budget = self.problem.budget or (Fraction(1),) * sample.dimension
         moves = [step * factor for step, factor in zip(perturbation, budget, strict=True)]
-        (factor, *shift), denominator = over_common_denominator([Fraction(1, sample.denominator), *moves])
-        points = scalable(sample.numerators, factor, max(map(abs, shift)))
+        (scale, *shift), denominator = over_common_denominator([Fraction(1, sample.denominator), *moves])
+        points = scalable(sample.numerators, scale, max(map(abs, shift)))
         signs = (sample.labels * (self.vulnerable & ~self.misclassified)).astype(points.dtype)
-        moved = points * factor - np.outer(signs, np.array(shift, points.dtype))
+        moved = points * scale - np.outer(signs, np.array(shift, points.dtype))
         return sample.changed(numerators=moved, denominator=denominator, source=None, notes=())
 
     def confirm(self, perturbation: Sequence[Fraction]) -> Sample:
@@ -55,7 +55,8 @@ class Target:
         if self.problem.norm.compare(steps, gamma) > 0:
             raise ProofError(f"the perturbation is longer than {plain(self.problem.gamma)}")
         examples = self.examples(perturbation)
-        differs = (self.model.predict(examples) != examples.labels) != self.vulnerable
+        misclassified = self.model.predict(examples) != examples.labels
+        differs = misclassified != self.vulnerable
         if differs.any():
             raise ProofError(f"the perturbation does not change the prediction in row {differs.argmax() + 1}")
         return examples

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any
+from typing import Any, Literal
 
 from certcheck.checker.certificate import Certificate
 from certcheck.checker.claims import Finding, Outcome, model_field, only, rational_field
@@ -16,6 +16,8 @@ from certcheck.problem.margin import MarginProblem
 from certcheck.problem.norm import Norm
 from certcheck.problem.numbers import non_negative
 from certcheck.problem.sample import Sample
+
+Status = Literal["optimal", "bounded"]
 
 # Less of a proof than this does not repay starting a process.
 _BYTES_PER_PROCESS = 1 << 24
@@ -31,7 +33,7 @@ class Bounds:
     proof: Proof
 
     @property
-    def status(self) -> str:
+    def status(self) -> Status:
         return "optimal" if self.lower == self.upper else "bounded"
 
     def to_json(self) -> dict[str, Any]:

@@ -5,14 +5,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from fractions import Fraction
-from typing import Any, overload
+from typing import Any, Literal, overload
 
 from certcheck.checker.claims import Outcome
 
 # What a check is about: the sample as listed, every vector that meets the hypothesis, one vector, or proved optima.
 SAMPLE, ALL_W, THIS_W, OPTIMUM = "sample", "all_w", "this_w", "optimum"
-# Or a CSP route itself, on every input of a small size.
-ENCODING = "encoding"
 
 _RELATIONS = {"≤": operator.le, "≥": operator.ge, ">": operator.gt, "=": operator.eq}
 
@@ -34,7 +32,7 @@ class Check:
 
     @property
     def detail(self) -> str:
-        """The statement, under its name in the JSON of a CSP reduction."""
+        """The statement, under the name that some claims give it."""
         return self.statement
 
     @property
@@ -43,7 +41,7 @@ class Check:
         return compare(self.left, self.relation, self.right)
 
     @property
-    def status(self) -> str:
+    def status(self) -> Literal["holds", "fails", "undecided", "not_applicable"]:
         if self.unmet:
             return "not_applicable"
         if self.met is None or (not self.met and any(met is None for _, met in self.conditions)):
@@ -56,7 +54,9 @@ class Check:
 
     def unless_met(self, conditions: Sequence[Condition]) -> "Check":
         """Further conditions, which only excuse the comparison where it is false."""
-        return self if self.met is not False else replace(self, conditions=[*self.conditions, *conditions])
+        if self.met is False:
+            return replace(self, conditions=[*self.conditions, *conditions])
+        return self
 
     def to_json(self) -> dict[str, Any]:
         return {

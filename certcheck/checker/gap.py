@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
 
-from certcheck.checker.bounds import Bounds, check_bounds, claimed_problem
+from certcheck.checker.bounds import Bounds, Status, check_bounds, claimed_problem
 from certcheck.checker.certificate import Certificate
 from certcheck.checker.claims import Finding, Outcome, rational_field
 from certcheck.checker.records import field
@@ -65,7 +65,7 @@ class Gap:
         return self.ratio_lower if self.ratio_lower == self.ratio_upper else None
 
     @property
-    def status(self) -> str:
+    def status(self) -> Status:
         return "optimal" if self.yes.status == self.no.status == "optimal" else "bounded"
 
     @property

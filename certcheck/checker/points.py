@@ -46,10 +46,12 @@ class Points:
         free = [feature for feature, factor in enumerate(budget) if not factor]
         inverses = [Fraction(factor.denominator, factor.numerator) for factor in budget if factor]
         (*factors, margin), _ = over_common_denominator([*inverses, problem.gamma * sample.denominator])
-        columns = scalable(sample.numerators[first_rows], max(factors, default=1), margin).T[bounded + free]
+        rows = scalable(sample.numerators[first_rows], max(factors, default=1), margin)
+        columns = rows.T[bounded + free]
         if set(factors) != {1}:
             columns[: len(bounded)] *= np.array(factors, columns.dtype)[:, None]
-        positive, negated = sample.labels[first_rows] > 0, -columns
+        positive = sample.labels[first_rows] > 0
+        negated = -columns
         literals = np.empty((sample.dimension + problem.intercept + 1, 2 * len(positive)), columns.dtype)
         strict = np.empty(2 * len(positive), np.bool_)
         for wrong, keeps_sign in enumerate((positive, ~positive)):
@@ -90,10 +92,15 @@ class Points:
 def _merge(sample: Sample) -> tuple[NDArray[np.intp], Integers]:
     """Only equal points with equal labels merge: (x, y) and (−x, −y) differ at ties."""
     table = np.ascontiguousarray(np.column_stack([sample.numerators, sample.labels]))
-    keys = map(tuple, table.tolist()) if table.dtype == object else table.view(f"V{table[0].nbytes}").ravel().tolist()
+    if table.dtype == object:
+        keys = [tuple(row) for row in table.tolist()]
+    else:
+        # Each row as one string of bytes.
+        keys = table.view(f"V{table[0].nbytes}").ravel().tolist()
     first_row: dict[object, int] = {}
-    firsts = np.fromiter(map(first_row.setdefault, keys, range(len(table))), np.intp, len(table))
+    firsts = np.array([first_row.setdefault(key, row) for row, key in enumerate(keys)], np.intp)
+    first_rows = np.flatnonzero(firsts == np.arange(len(table)))
     masses = scalable(sample.weight_numerators, len(table))
-    weights, first_rows = np.zeros(len(table), masses.dtype), np.flatnonzero(firsts == np.arange(len(table)))
+    weights = np.zeros(len(table), masses.dtype)
     np.add.at(weights, firsts, masses)
     return first_rows, weights[first_rows]

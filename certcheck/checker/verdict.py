@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -17,6 +17,8 @@ from certcheck.problem.margin import MarginProblem
 from certcheck.problem.numbers import non_negative, plain
 
 OUTCOMES = {"pass": Outcome.PROVED, "fail": Outcome.FAILED, "undecided": Outcome.UNDECIDED}
+
+Verdict = Literal["pass", "fail", "undecided"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +60,7 @@ class Promise:
         """A model with this error passes exactly if OPT is at least this."""
         return (error - self.epsilon * self.problem.sample.total) / (1 + self.delta)
 
-    def verdict(self, bounds: Bounds) -> str:
+    def verdict(self, bounds: Bounds) -> Verdict:
         needed = self.opt_needed(self.error)
         if self.outside_ball or bounds.upper < needed:
             return "fail"

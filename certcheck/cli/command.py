@@ -87,12 +87,12 @@ def finish(
 ) -> NoReturn:
     """Print a result, save its certificate and picture, and exit with its outcome.
 
-    `result` has describe(), to_json() and `outcome`. `sample` adds how the data was read. `lines` follow the
+    `result` is a `Result`. `sample` adds how the data was read. `lines` follow the
     description in the text, and `extra` joins the JSON. `cross_check` runs last, once the result is safe.
     """
     from certcheck.report.summary import sample_json, sample_lines
 
-    document = result.to_json() | getattr(result, "extra_json", dict)() | (extra or {}) if json else {}
+    document = result.to_json() | result.extra_json() | (extra or {}) if json else {}
     document |= {} if sample is None else {"data": sample_json(sample)}
     with second_interrupt_only():
         # The report comes first, so that a full disk does not cost the answer of a long search.

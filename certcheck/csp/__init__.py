@@ -7,8 +7,8 @@ from certcheck.runtime.exports import on_first_use
 if TYPE_CHECKING:
     from certcheck.csp.dimacs import read_instance as read
     from certcheck.csp.distinguisher import run_distinguisher
-    from certcheck.csp.experiment import distinguish
-    from certcheck.csp.generating import generate
+    from certcheck.csp.experiment import Distinction, distinguish
+    from certcheck.csp.generating import Generated, generate
     from certcheck.csp.model.chances import block_probability, tail
     from certcheck.csp.model.hypotheses import Dnf
     from certcheck.csp.model.instance import Instance
@@ -16,12 +16,20 @@ if TYPE_CHECKING:
     from certcheck.csp.predicates import predicate
     from certcheck.csp.reducing import reduce
     from certcheck.csp.refuting import refute
-    from certcheck.csp.scattering import scatter
+    from certcheck.csp.results import PredicateResult, ReduceResult, RefuteResult, ValueResult
+    from certcheck.csp.scattering import Scattering, scatter
     from certcheck.csp.values import export, value
 
 __all__ = [
+    "Distinction",
     "Dnf",
+    "Generated",
     "Instance",
+    "PredicateResult",
+    "ReduceResult",
+    "RefuteResult",
+    "Scattering",
+    "ValueResult",
     "block_probability",
     "distinguish",
     "export",
@@ -38,8 +46,15 @@ __all__ = [
 ]
 
 _HOMES = {
+    "Distinction": "experiment",
     "Dnf": "model.hypotheses",
+    "Generated": "generating",
     "Instance": "model.instance",
+    "PredicateResult": "results",
+    "ReduceResult": "results",
+    "RefuteResult": "results",
+    "Scattering": "scattering",
+    "ValueResult": "results",
     "block_probability": "model.chances",
     "distinguish": "experiment",
     "export": "values",
@@ -55,5 +70,6 @@ _HOMES = {
     "value": "values",
 }
 
+# Hidden from type checkers, which would otherwise accept any misspelt name.
 if not TYPE_CHECKING:
-    __getattr__ = on_first_use(__name__, _HOMES)
+    __getattr__, __dir__ = on_first_use(__name__, _HOMES)

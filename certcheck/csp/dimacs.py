@@ -28,7 +28,11 @@ def as_instance(given: Any) -> Instance:
 
 
 def read_instance(path: PathLike) -> Instance:
-    """A CNF whose clauses all have K distinct variables is an instance of SAT_K."""
+    """A CNF whose clauses all have K distinct variables is an instance of SAT_K.
+
+    Args:
+        path: The file of the instance.
+    """
     reader, content = _Reader(), read_bytes(path)
     require_at_most(len(content), MAX_DIMACS_BYTES, f"bytes in {file_name(path)}", "use a smaller instance")
     try:

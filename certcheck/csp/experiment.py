@@ -22,7 +22,7 @@ from certcheck.csp.scattering import MAX_DRAWS, Scattering, scatter
 from certcheck.problem.counts import require_whole
 from certcheck.problem.errors import InputError
 from certcheck.problem.numbers import non_negative
-from certcheck.results import Displayed
+from certcheck.results import Result
 from certcheck.runtime.effort import Effort
 from certcheck.runtime.files import PathLike, whole_file
 
@@ -59,7 +59,7 @@ class Rate:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Distinction(Displayed):
+class Distinction(Result):
     planted: Rate
     random: Rate
     scattering: Scattering

@@ -16,7 +16,7 @@ from certcheck.csp.model.predicate import MAX_TABLE_ARITY, Orbit, Predicate
 from certcheck.csp.model.symmetric import BlockSymmetric, Symmetric
 from certcheck.problem.errors import InputError
 from certcheck.problem.numbers import non_negative
-from certcheck.results import Displayed
+from certcheck.results import Result
 from certcheck.runtime.effort import Effort
 from certcheck.runtime.files import PathLike
 
@@ -25,7 +25,7 @@ MAX_REJECTION_DRAWS = 2_000_000_000
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Generated(Displayed):
+class Generated(Result):
     instance: Instance
     # The planted assignment and the number of constraints that it violates; None for a random instance.
     assignment: list[int] | None

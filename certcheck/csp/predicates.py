@@ -1,10 +1,10 @@
 """certcheck csp predicate"""
 
-from dataclasses import replace
 from typing import Any
 
-from certcheck.csp.checker.predicate import PredicateFacts, check_predicate, degrees_up_to
+from certcheck.csp.checker.predicate import check_predicate, degrees_up_to
 from certcheck.csp.model.names import as_predicate, as_shift, shift_text
+from certcheck.csp.results import PredicateResult
 from certcheck.csp.search.programs import require_solvable, solve_program
 from certcheck.problem.errors import InputError
 from certcheck.runtime.effort import Effort
@@ -13,7 +13,7 @@ from certcheck.runtime.pacing import stoppable
 
 def predicate(
     name: Any, *, t: int = 2, shift: Any = None, implies: Any = None, time_limit: Any = None
-) -> PredicateFacts:
+) -> PredicateResult:
     """A predicate's mean, its best values over 2-wise to t-wise uniform distributions, its 0-variability and shifts.
 
     Args:
@@ -39,4 +39,4 @@ def predicate(
         evidence["programs"] = {
             str(degree): [solve_program(factor, degree, stopped) for factor in own.factors] for degree in degrees
         }
-    return replace(check_predicate(evidence), interrupted=effort.interrupted)
+    return PredicateResult.of(check_predicate(evidence), interrupted=effort.interrupted)

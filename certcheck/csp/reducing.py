@@ -1,14 +1,13 @@
 """certcheck csp reduce"""
 
 import json
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from certcheck.checker.bounds import Bounds, check_bounds
 from certcheck.checker.proof import Proof
-from certcheck.csp.checker.reduction import ReductionFacts, judge_reduction
+from certcheck.csp.checker.reduction import judge_reduction
 from certcheck.csp.dimacs import as_instance
 from certcheck.csp.generating import random_tuples
 from certcheck.csp.model.basics import Literals, Signs
@@ -18,6 +17,7 @@ from certcheck.csp.model.names import shift_text
 from certcheck.csp.model.predicate import Predicate
 from certcheck.csp.model.reduction import Reduction, as_coins, example_count, route_of, seeded_coins
 from certcheck.csp.model.routes import ParityRoute, Route
+from certcheck.csp.results import ReduceResult
 from certcheck.csp.values import best_assignment
 from certcheck.problem.errors import InputError
 from certcheck.problem.halfspace import Halfspace
@@ -46,7 +46,7 @@ def reduce(
     jobs: int | None = None,
     seed: int = 0,
     progress: Progress | None = None,
-) -> ReductionFacts:
+) -> ReduceResult:
     """Map an instance to a sample and an assignment to a hypothesis, and check completeness and soundness.
 
     Args:
@@ -75,7 +75,7 @@ def reduce(
     if witness is not None:
         with whole_file(witness) as stream:
             stream.write(json.dumps(facts.witness.to_json()).encode() + b"\n")
-    return replace(facts, interrupted=effort.interrupted)
+    return ReduceResult.of(facts, interrupted=effort.interrupted)
 
 
 def choose_route(name: str, predicate: Predicate, variables: int, constraints: int, *, shift: Any, group: Any) -> Route:

@@ -1,15 +1,15 @@
 """certcheck csp refute"""
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from typing import Any
 
-from certcheck.csp.checker.refutation import RefutationFacts, check_refutation
+from certcheck.csp.checker.refutation import check_refutation
 from certcheck.csp.checker.resolution import resolvents
 from certcheck.csp.dimacs import as_instance
 from certcheck.csp.model.basics import one_of, patterns_of
 from certcheck.csp.model.counting import least_leaves, violated_everywhere
 from certcheck.csp.model.instance import Instance
+from certcheck.csp.results import RefuteResult
 from certcheck.csp.search.derivation import block_refutation, shortest_tree_refutation
 from certcheck.csp.search.elaboration import GaveUp
 from certcheck.csp.search.sat import refutation, solve
@@ -23,7 +23,7 @@ _AUTO_TREE_VARIABLES = 10
 
 def refute(
     instance: Any, *, method: str = "auto", time_limit: Any = None, output: PathLike | None = None
-) -> RefutationFacts:
+) -> RefuteResult:
     """Prove by resolution that no assignment satisfies every constraint, or find one that does.
 
     Args:
@@ -41,12 +41,12 @@ def refute(
     except GaveUp as reason:
         found, notes = {}, (str(reason),)
     facts = check_refutation({"instance": instance.to_json(), **found})
-    if output is not None and facts:
+    if output is not None and facts.status == "refuted":
         with whole_file(output) as stream:
             stream.writelines(f"{line}\n".encode() for line in _proof_lines(instance, found["resolution"]))
     elif output is not None:
         notes += (f"There is no refutation, so {output} was not written.",)
-    return replace(facts, notes=notes, interrupted=effort.interrupted)
+    return RefuteResult.of(facts, notes=notes, interrupted=effort.interrupted)
 
 
 def _search(instance: Instance, method: str, stopped: Callable[[], bool]) -> dict[str, Any]:

@@ -9,13 +9,13 @@ from certcheck.checker.checks import fraction_text
 from certcheck.checker.claims import Outcome
 from certcheck.csp.model.chances import MAX_EXAMPLES, as_beta, bound_text, chance_text, scattering_exponent, tail
 from certcheck.problem.counts import require_whole
-from certcheck.results import Displayed
+from certcheck.results import Result
 
 MAX_DRAWS = 1_000_000
 
 
 @dataclass(frozen=True, repr=False)
-class Scattering(Displayed):
+class Scattering(Result):
     examples: int
     beta: Fraction
     # ⌊β·examples⌋, the chance that a fixed function makes no more, and the largest p with tail ≤ 2^(−p).

@@ -3,12 +3,9 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
-from certcheck.csp.checker.predicate import PredicateFacts
-from certcheck.csp.checker.reduction import ReductionFacts
-from certcheck.csp.checker.refutation import RefutationFacts
-from certcheck.csp.checker.value import ValueFacts
 from certcheck.csp.experiment import Distinction
 from certcheck.csp.model.chances import bound_text, chance_text
+from certcheck.csp.results import PredicateResult, ReduceResult, RefuteResult, ValueResult
 from certcheck.report.console import show_progress
 
 _SHOWN = 100
@@ -22,7 +19,7 @@ def assignment_lines(assignment: list[int] | None) -> list[str]:
     return [] if assignment is None else [f"Assignment: {_short(''.join('-+'[sign > 0] for sign in assignment))}"]
 
 
-def predicate_lines(facts: PredicateFacts) -> Iterator[str]:
+def predicate_lines(facts: PredicateResult) -> Iterator[str]:
     if facts.table:
         yield f"Truth table: {_short(facts.table)}"
     if facts.forcing:
@@ -39,7 +36,7 @@ def predicate_lines(facts: PredicateFacts) -> Iterator[str]:
         yield f"Covering radius of the code: {facts.covering_radius}"
 
 
-def value_lines(facts: ValueFacts) -> Iterator[str]:
+def value_lines(facts: ValueResult) -> Iterator[str]:
     yield f"The best assignment found violates {facts.violated:,} of {len(facts.instance):,}."
     yield from assignment_lines(facts.assignment)
     yield from facts.notes
@@ -49,7 +46,7 @@ def live_value(lower: Fraction, upper: Fraction) -> None:
     show_progress(f"{lower} ≤ VAL ≤ {upper} (Ctrl-C stops with these bounds)")
 
 
-def refutation_lines(facts: RefutationFacts) -> list[str]:
+def refutation_lines(facts: RefuteResult) -> list[str]:
     chance = facts.block_probability
     lines = [f"The instance has {facts.axioms:,} distinct prime clauses.", *assignment_lines(facts.assignment)]
     if facts.block:
@@ -62,7 +59,7 @@ def refutation_lines(facts: RefutationFacts) -> list[str]:
     return [*lines, *facts.notes]
 
 
-def reduction_lines(facts: ReductionFacts) -> Iterator[str]:
+def reduction_lines(facts: ReduceResult) -> Iterator[str]:
     yield from (f"  {check.status.replace('_', ' '):<15}{check.name}: {check.detail}" for check in facts.checks)
     if facts.value is not None:
         yield f"VAL = {facts.value}."

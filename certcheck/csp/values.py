@@ -3,19 +3,19 @@
 import math
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import replace
 from fractions import Fraction
 from itertools import combinations
 from typing import Any
 
 from certcheck.csp.checker.predicate import MAX_T
-from certcheck.csp.checker.value import ValueFacts, check_value
+from certcheck.csp.checker.value import check_value
 from certcheck.csp.dimacs import as_instance
 from certcheck.csp.model.basics import Signs, TooLarge, one_of, patterns_of
 from certcheck.csp.model.counting import Polynomial, formula, fourier_expansion, polynomial_bound, violated_everywhere
 from certcheck.csp.model.instance import Instance
 from certcheck.csp.model.predicate import Predicate, TruthTable
 from certcheck.csp.model.symmetric import Symmetric
+from certcheck.csp.results import ValueResult
 from certcheck.csp.search.elaboration import GaveUp
 from certcheck.csp.search.sat import Answer, refutation, solve
 from certcheck.csp.search.walk import good_assignment
@@ -38,7 +38,7 @@ def value(
     time_limit: Any = None,
     seed: int = 0,
     progress: Progress | None = None,
-) -> ValueFacts:
+) -> ValueResult:
     """Prove VAL, the largest fraction of the constraints that one assignment satisfies, or bounds on it.
 
     Args:
@@ -65,7 +65,7 @@ def value(
                 search.try_polynomials()
             search.ask_solver()
     evidence = {"instance": instance.to_json(), "assignment": search.assignment.tolist(), "upper": search.upper}
-    return replace(check_value(evidence), notes=search.notes, interrupted=effort.interrupted)
+    return ValueResult.of(check_value(evidence), notes=search.notes, interrupted=effort.interrupted)
 
 
 def best_assignment(instance: Instance, effort: Effort) -> Signs:

@@ -3,7 +3,7 @@
 import os
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import Any
+from typing import Any, ClassVar
 
 from certcheck.checker.bounds import Bounds, witness_error
 from certcheck.checker.certificate import Certificate
@@ -11,9 +11,11 @@ from certcheck.checker.proof import Proof
 from certcheck.labelcover.checker.construction import comparison_check
 from certcheck.labelcover.checker.pair import GadgetGap, shape_fault, value_fault
 from certcheck.labelcover.checker.review import Review, rising_problems
-from certcheck.labelcover.labellings import VALUE_TIME, best_labelling, decode
+from certcheck.labelcover.model.case import Case
 from certcheck.labelcover.model.gadget import Gadget
+from certcheck.labelcover.parameters import CaseParameters
 from certcheck.labelcover.reading import CaseLike, as_case
+from certcheck.labelcover.search.labellings import VALUE_TIME, best_labelling, decode
 from certcheck.problem.errors import InputError
 from certcheck.problem.halfspace import Halfspace
 from certcheck.problem.margin import MarginProblem
@@ -29,8 +31,18 @@ from certcheck.solve.gap import GapResult, prove_each
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class CheckResult(Review, CheckedResult):
+class CheckResult(Review, CheckedResult, CaseParameters):
     interrupted: bool
+    kind: ClassVar[str] = "labelcover"
+    check: ClassVar[str] = "reduction"
+    norm: ClassVar[str] = "inf"
+
+    def _case(self) -> Case:
+        return self.case
+
+    @property
+    def label_cover(self) -> dict[str, Any]:
+        return self.instance.to_json()
 
     @property
     def certificate(self) -> Certificate:
@@ -109,9 +121,34 @@ def _best_of(problem: MarginProblem, vectors: list[Halfspace], lower: Fraction) 
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class GadgetGapResult(GadgetGap, GapResult):
+class GadgetGapResult(GadgetGap, GapResult, CaseParameters):
     # What was adjusted in the input. Not part of the claim.
     notes: tuple[str, ...]
+    kind: ClassVar[str] = "labelcover"
+    check: ClassVar[str] = "gap"
+    relaxation_letter: ClassVar[str] = "δ"
+
+    def _case(self) -> Case:
+        return self.yes_gadget.case
+
+    @property
+    def yes_label_cover(self) -> dict[str, Any]:
+        return self.yes_gadget.case.instance.to_json()
+
+    @property
+    def no_label_cover(self) -> dict[str, Any]:
+        return self.no_gadget.case.instance.to_json()
+
+    @property
+    def val(self) -> Fraction | None:
+        return self.val_bounds.exact
+
+    @property
+    def wval(self) -> Fraction | None:
+        return self.wval_bounds.exact
+
+    def picture_unit(self) -> tuple[Fraction, str]:
+        return self.q / 4, "OPT, in units of q/4"
 
     def extra_json(self) -> dict[str, Any]:
         return {"notes": self.notes}

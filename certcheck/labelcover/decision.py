@@ -9,11 +9,12 @@ import numpy as np
 from certcheck.checker.claims import Outcome
 from certcheck.labelcover.checker.values import Values
 from certcheck.labelcover.checks import paper_halfspace
-from certcheck.labelcover.labellings import VALUE_TIME, best_labelling
 from certcheck.labelcover.model.case import Case
 from certcheck.labelcover.model.gadget import Gadget
 from certcheck.labelcover.oracle import Oracle
+from certcheck.labelcover.parameters import CaseParameters
 from certcheck.labelcover.reading import CaseLike, as_case
+from certcheck.labelcover.search.labellings import VALUE_TIME, best_labelling
 from certcheck.learners.fitting import Fit, call_learner
 from certcheck.problem.errors import InputError
 from certcheck.problem.halfspace import Halfspace
@@ -27,7 +28,7 @@ from certcheck.search.prover import prove_bounds
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Decision(Values, CheckedResult):
+class Decision(Values, CheckedResult, CaseParameters):
     case: Case
     # In the unit ball. Its error is exact, on the whole distribution, at the margin (1 − δ)γ.
     model: Halfspace
@@ -35,6 +36,9 @@ class Decision(Values, CheckedResult):
     # The search for the optimal vector reached a limit, so a NO would say nothing.
     cut_short: bool
     interrupted: bool
+
+    def _case(self) -> Case:
+        return self.case
 
     @property
     def threshold(self) -> Fraction:

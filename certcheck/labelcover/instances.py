@@ -5,9 +5,9 @@ from math import comb
 from random import Random
 from typing import Any
 
-from certcheck.labelcover.baranyai import baranyai
 from certcheck.labelcover.model.case import Case
 from certcheck.labelcover.model.instance import MAX_MAP_ENTRIES, require_shape
+from certcheck.labelcover.search.baranyai import baranyai
 from certcheck.problem.counts import require_whole
 from certcheck.problem.errors import InputError
 from certcheck.problem.numbers import Number

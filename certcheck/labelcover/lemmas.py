@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -29,6 +29,9 @@ _TAILS_SHOWN = 16
 
 @dataclass(frozen=True, eq=False, repr=False)
 class ConstantsResult(Constants, CheckedResult):
+    kind: ClassVar[str] = "labelcover"
+    check: ClassVar[str] = "constants"
+
     @property
     def tails(self) -> dict[int, Fraction]:
         """Pr[S_m ≥ C√m] for the first few m from m₀ on."""
@@ -68,6 +71,17 @@ def _size(given: Number | None, name: str) -> int | None:
 @dataclass(frozen=True, eq=False, repr=False)
 class Lemma23Result(PaddingReview, CheckedResult):
     interrupted: bool
+    kind: ClassVar[str] = "labelcover"
+    check: ClassVar[str] = "lemma23"
+    norm: ClassVar[str] = "inf"
+
+    @property
+    def alpha(self) -> Fraction:
+        return self.padding.alpha
+
+    @property
+    def gamma(self) -> Fraction:
+        return self.padding.gamma
 
     @property
     def image(self) -> Sample:

@@ -17,7 +17,12 @@ _FORM = 'write {"label_cover": {...}, "params": {...}}, as `certcheck labelcover
 
 
 def as_case(case: CaseLike, **overrides: Any) -> Case:
-    """A file, its content, an instance or a case, with any of gamma, delta, ell and q replaced."""
+    """A file, its content, an instance or a case, with any of gamma, delta, ell and q replaced.
+
+    Args:
+        case: A file, a dict like its content, a LabelCover or a Case.
+        overrides: New values of gamma, delta, ell or q.
+    """
     if isinstance(case, Case | LabelCover):
         return Case.of(case.to_json(), **overrides)
     if not isinstance(case, str | os.PathLike):

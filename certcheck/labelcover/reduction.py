@@ -10,26 +10,26 @@ from certcheck.checker.claims import Outcome
 from certcheck.labelcover.model.case import Case
 from certcheck.labelcover.model.gadget import Gadget
 from certcheck.labelcover.oracle import Oracle
+from certcheck.labelcover.parameters import CaseParameters
 from certcheck.labelcover.reading import CaseLike, as_case
 from certcheck.problem.errors import InputError
 from certcheck.problem.numbers import Number
 from certcheck.problem.sample import Sample
 from certcheck.readers.columns import WEIGHT_COLUMN
-from certcheck.results import Displayed
+from certcheck.results import Result
 from certcheck.runtime.files import PathLike, whole_file
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Reduction(Displayed):
+class Reduction(Result, CaseParameters):
     case: Case
     # The whole distribution with its probabilities as weights, or `draws` points of weight 1.
     sample: Sample
     draws: int | None
     outcome = Outcome.PROVED
 
-    @property
-    def gamma(self) -> Fraction:
-        return self.case.gamma
+    def _case(self) -> Case:
+        return self.case
 
     @property
     def relaxed_gamma(self) -> Fraction:

@@ -15,7 +15,13 @@ _INSTANCES = 8
 
 
 def gadget(points: int = 30, *, gamma: Number, seed: int = 0) -> Sample:
-    """Unweighted points of a Label Cover gadget with 9 features, for L∞. Some are mirrored, to have both labels."""
+    """Unweighted points of a Label Cover gadget with 9 features, for L∞. Some are mirrored, to have both labels.
+
+    Args:
+        points: The number of rows.
+        gamma: The margin that the gadget is built for.
+        seed: Fixes the instance and the rows.
+    """
     require_whole(points, "points", 2)
     random = np.random.default_rng(require_whole(seed, "seed", 0))
     margin = min(round(non_negative(gamma, "gamma", at_most=1), 12), _LARGEST_MARGIN) or _LARGEST_MARGIN

@@ -1,20 +1,36 @@
 """The learners of Diakonikolas, Kane and Manurangsi. Names are imported on first use, since they load Numba."""
 
-from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING
+
+from certcheck.runtime.exports import on_first_use
+
+if TYPE_CHECKING:
+    from certcheck.learners.definition4 import Replay, replay
+    from certcheck.learners.guarantee import Requirements, theorem2
+    from certcheck.learners.online import Alma, FixedStep, MultiplicativeWeights, OnlineLearner
+
+__all__ = [
+    "Alma",
+    "FixedStep",
+    "MultiplicativeWeights",
+    "OnlineLearner",
+    "Replay",
+    "Requirements",
+    "replay",
+    "theorem2",
+]
 
 _HOMES = {
     "Alma": "online",
     "FixedStep": "online",
     "MultiplicativeWeights": "online",
     "OnlineLearner": "online",
+    "Replay": "definition4",
+    "Requirements": "guarantee",
     "replay": "definition4",
     "theorem2": "guarantee",
 }
-__all__ = sorted(_HOMES)
 
-
-def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+# Hidden from type checkers, which would otherwise accept any misspelt name.
+if not TYPE_CHECKING:
+    __getattr__, __dir__ = on_first_use(__name__, _HOMES)

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from certcheck.checker.verdict import Verdict
 from certcheck.learners.fitting import blaming_learner
 from certcheck.learners.online import OnlineFactory, OnlineLearner, margin_gap, mistake_bound_of, online_factory
 from certcheck.problem.counts import require_whole
@@ -24,8 +25,8 @@ ORDERS = ("given", "cycle", "worst", "mildest")
 
 @dataclass(frozen=True, repr=False)
 class Replay(Described):
-    # "pass", "fail", or "undecided" at the time limit.
-    verdict: str
+    # Undecided at the time limit.
+    verdict: Verdict
     # The row of each mistake, counted from 0, in order.
     rows: tuple[int, ...]
     mistake_bound: int
@@ -61,6 +62,13 @@ def replay(
 
     `order` is "given" (the rows once), or goes on until no row is a mistake: "cycle" through the rows, or always
     present the "worst" or the "mildest" mistake.
+
+    Args:
+        online: The online learner to test.
+        X, y, gamma, norm: As in `certcheck.opt`.
+        nu: The part of the margin that the learner may lose.
+        mistake_bound: The most mistakes that pass; by default the learner's own bound.
+        time_limit: Seconds, after which the verdict is "undecided".
     """
     if order not in ORDERS:
         raise InputError(f"order is {order!r:.60}; give one of {', '.join(ORDERS)}")
@@ -111,7 +119,7 @@ def _play(learner: OnlineLearner, relaxed: MarginProblem, order: str, bound: int
             rows.append(row)
         failed = outside or len(rows) > bound
         if failed or row is None or effort.spent:
-            verdict = "fail" if failed else "pass" if row is None else "undecided"
+            verdict: Verdict = "fail" if failed else "pass" if row is None else "undecided"
             return Replay(verdict, tuple(rows), bound, model, outside)
         with blaming_learner():
             learner.update(points[row].copy(), int(sample.labels[row]))

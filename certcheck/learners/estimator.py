@@ -16,12 +16,12 @@ from certcheck.problem.errors import InputError, require_extra
 from certcheck.problem.margin import MarginProblem
 from certcheck.problem.numbers import Number, integers
 from certcheck.problem.sample import Sample
-from certcheck.readers.labels import label_name
 from certcheck.runtime.effort import Effort
 from certcheck.runtime.pacing import load_untimed
 from certcheck.search.kernels.entry import kernels
 from certcheck.search.prover import prove_bounds
 from certcheck.solve.opt import OptResult
+from certcheck.spelling import label_name
 
 if TYPE_CHECKING:
     from certcheck.learners.learn import LearnResult
@@ -84,6 +84,7 @@ class RobustHalfspaceClassifier(ClassifierMixin, BaseEstimator):
         result = self._solve(sample)
         if result.interrupted:
             raise KeyboardInterrupt
+        self.status_: str
         if isinstance(result, OptResult):
             self.halfspace_, self.error_, self.status_ = result.witness, result.upper, result.status
         else:

@@ -38,7 +38,14 @@ def theorem2(
     failure: Number = "1/3",
     online: str | OnlineFactory | None = None,
 ) -> Requirements:
-    """The sample size and the restarts that Theorem 2 asks for, with explicit constants."""
+    """The sample size and the restarts that Theorem 2 asks for, with explicit constants.
+
+    Args:
+        dimension: The number of features.
+        gamma, nu, delta, norm, online: As in `certcheck.learn`.
+        epsilon: The further error that is allowed on the distribution; above 0.
+        failure: The probability with which the guarantee may fail.
+    """
     (margin, loss), p = margin_gap(gamma, nu), Norm.of(norm)
     factor, accuracy, risk = non_negative(delta, "delta"), exact(epsilon, "epsilon"), exact(failure, "failure")
     if accuracy <= 0 or not 0 < risk < 1:

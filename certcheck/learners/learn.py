@@ -74,7 +74,17 @@ def learn(
     seed: int = 0,
     progress: Progress | None = None,
 ) -> LearnResult:
-    """Learn until err at (1 − ν)γ ≤ (1 + δ)·OPT_γ + ε·total is proved, or the time or the restarts run out."""
+    """Learn until err at (1 − ν)γ ≤ (1 + δ)·OPT_γ + ε·total is proved, or the time or the restarts run out.
+
+    Args:
+        X, y, gamma, norm, intercept, budget, sample_weight, positive: As in `opt`.
+        nu, delta, epsilon: As in `certify`.
+        online: The online learner: "multiplicative", "fixed-step", "alma", or your own class. By default it suits the
+            norm.
+        restarts: Stop after this many full runs of the online learner.
+        output: A file for the model.
+        time_limit, jobs, seed, progress: As in `opt`.
+    """
     effort = Effort(time_limit, jobs, seed, progress)
     problem = MarginProblem.of(as_sample(X, y, sample_weight, positive=positive), gamma, norm, intercept, budget)
     _, loss = margin_gap(gamma, nu)

@@ -119,9 +119,10 @@ class Halfspace:
         return points @ np.array(weights, points.dtype) + offset, denominator * sample.denominator
 
     def predict(self, sample: Sample) -> NDArray[np.int8]:
-        from certcheck.readers.halfspaces import require_same_features
+        if self.features and sample.features and self.features != sample.features:
+            from certcheck.readers.halfspaces import require_same_features
 
-        require_same_features(self, sample)
+            require_same_features(self, sample)
         scores, _ = self.scores(sample)
         self.require_clear_of_rounding(sample, scores, 0, 0)
         return np.where(scores >= 0 if self.ties > 0 else scores > 0, 1, -1).astype(np.int8)

@@ -55,7 +55,9 @@ class MarginProblem:
     def contains(self, model: Halfspace) -> bool:
         """Whether the model, as given, is in the class."""
         weights, denominator = self.budgeted_weights(model)
-        return (self.intercept or not model.intercept) and self.norm.dual.compare(weights, denominator) <= 0
+        if model.intercept and not self.intercept:
+            return False
+        return self.norm.dual.compare(weights, denominator) <= 0
 
     def budgeted_weights(self, model: Halfspace) -> tuple[list[int], int]:
         return model.budgeted(self.budget)

@@ -10,8 +10,8 @@ from certcheck.problem.errors import InputError
 from certcheck.problem.halfspace import Halfspace
 from certcheck.problem.sample import Sample, require_size
 from certcheck.readers.columns import is_intercept_name
-from certcheck.readers.labels import folded, in_default_order, label_key
 from certcheck.readers.table import listed
+from certcheck.spelling import folded, in_default_order, label_key
 
 
 def in_terms_of(sample: Sample, model: Halfspace) -> Halfspace:

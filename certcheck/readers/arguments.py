@@ -29,6 +29,9 @@ def as_halfspace(model: Any) -> Halfspace:
     """A Halfspace, a vector, a model file or its content, or a fitted linear estimator or pipeline, as a Halfspace.
 
     It is exact, unless a pipeline's folded numbers are too long to store. They are then rounded, and `digits` is set.
+
+    Args:
+        model: The model, in any of these forms.
     """
     if isinstance(model, Halfspace):
         return model

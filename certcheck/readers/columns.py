@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from certcheck.readers.labels import folded
+from certcheck.spelling import folded
 
 # As scikit-learn calls the rows' weights. A column of this name is not a feature.
 WEIGHT_COLUMN = "sample_weight"

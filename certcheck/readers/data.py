@@ -14,7 +14,7 @@ from certcheck.readers.arrays import is_numpy, read_numpy
 from certcheck.readers.content import file_name, read_bytes, text_lines
 from certcheck.readers.delimited import read_delimited
 from certcheck.readers.features import feature, has_many_words, numbers, spell_as_declared
-from certcheck.readers.labels import LabelKey, label_key, label_list, label_name, signed_labels
+from certcheck.readers.labels import LabelKey, label_list, signed_labels
 from certcheck.readers.libsvm import is_libsvm, read_libsvm
 from certcheck.readers.matrix import join_columns
 from certcheck.readers.roles import roles, split_list
@@ -22,6 +22,7 @@ from certcheck.readers.samples import as_read
 from certcheck.readers.separators import read_decimal_commas
 from certcheck.readers.table import Table, listed
 from certcheck.runtime.files import PathLike
+from certcheck.spelling import label_key, label_name
 
 # A name, or a number from 1.
 Column = str | int

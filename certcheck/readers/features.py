@@ -7,9 +7,9 @@ import numpy as np
 from certcheck.problem.errors import InputError
 from certcheck.problem.numbers import Integers
 from certcheck.readers.heading import NUMBER
-from certcheck.readers.labels import folded, label_key
 from certcheck.readers.matrix import TEXT, exact_cells
 from certcheck.readers.table import MISSING, Table, listed
+from certcheck.spelling import folded, label_key
 
 # A column that has only one of these still gets the value that it would have beside the other.
 _KNOWN_WORDS = {

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from certcheck.problem.errors import InputError
 from certcheck.readers.columns import WEIGHT_COLUMN, looks_like_ids
-from certcheck.readers.labels import folded
+from certcheck.spelling import folded
 
 
 def column_keys(X: Any) -> list[Any] | None:

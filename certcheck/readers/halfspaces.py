@@ -10,7 +10,7 @@ from certcheck.problem.halfspace import Halfspace
 from certcheck.problem.numbers import exact
 from certcheck.problem.sample import Sample
 from certcheck.readers.frames import labelled
-from certcheck.readers.labels import folded, label_name
+from certcheck.spelling import folded, label_name
 
 
 def python_halfspace(
@@ -45,7 +45,7 @@ def python_halfspace(
 
 
 def require_same_features(model: Halfspace, sample: Sample) -> None:
-    if model.features and sample.features and [*map(folded, model.features)] != [*map(folded, sample.features)]:
+    if [*map(folded, model.features or ())] != [*map(folded, sample.features or ())]:
         raise InputError(
             f"the model's features are {model.features!r:.80}, and the sample's are {sample.features!r:.80}; "
             "give the same columns in the same order"

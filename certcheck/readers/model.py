@@ -32,7 +32,11 @@ _FORM = 'write {"weights": [0.5, -1], "intercept": 2}'
 
 
 def read_model(path: PathLike) -> Halfspace:
-    """Read JSON like {"weights": [...], "intercept": ...}, or only the weights as text or a NumPy file."""
+    """Read JSON like {"weights": [...], "intercept": ...}, or only the weights as text or a NumPy file.
+
+    Args:
+        path: The model file.
+    """
     content = read_bytes(path)
     try:
         return plain_model(load_arrays(content) if is_numpy(content) else _document(content))

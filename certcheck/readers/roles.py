@@ -15,8 +15,9 @@ from certcheck.readers.columns import (
     looks_like_ids,
     tells_rows_apart,
 )
-from certcheck.readers.labels import folded, label_key, label_list
+from certcheck.readers.labels import label_list
 from certcheck.readers.table import Table
+from certcheck.spelling import folded, label_key
 
 _DECIMAL = re.compile(r"[-+]?\d*[.,]\d+(e[-+]?\d+)?", re.IGNORECASE)
 

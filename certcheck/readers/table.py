@@ -13,8 +13,8 @@ from numpy.typing import NDArray
 from certcheck.problem.counts import counted
 from certcheck.problem.errors import InputError
 from certcheck.problem.sample import MAX_CELLS
-from certcheck.readers.labels import folded
 from certcheck.readers.matrix import TEXT
+from certcheck.spelling import folded
 
 MAX_COLUMNS = 100_000
 MISSING = frozenset({"", "?", "na", "n/a", "nan", "-nan", "null", "#n/a", "<na>", "<null>"})

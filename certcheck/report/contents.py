@@ -19,7 +19,11 @@ _LINE_WIDTH = 110
 
 
 def show(certificate: Certificate | PathLike, *, limit: int | None = 1000) -> dict[str, Any]:
-    """Decode a certificate. Of each sample's rows and each proof's steps, give the first `limit`, or with None all."""
+    """Decode a certificate. Of each sample's rows and each proof's steps, give the first `limit`, or with None all.
+
+    Args:
+        certificate: A certificate, or its file. Its proof is not checked.
+    """
     if limit is not None and limit < 0:
         raise InputError(f"limit is {limit}; give a whole number of 0 or more")
     try:

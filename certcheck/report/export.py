@@ -1,6 +1,7 @@
 """The problem as a file for other solvers."""
 
 from dataclasses import dataclass
+from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +10,7 @@ from certcheck.problem.errors import InputError
 from certcheck.problem.margin import MarginProblem
 from certcheck.problem.numbers import Number, non_negative
 from certcheck.readers.arguments import as_sample
-from certcheck.results import Displayed
+from certcheck.results import ProblemTerms, Result
 from certcheck.runtime.files import PathLike, whole_file
 from certcheck.search.other_solvers.milp import Milp
 from certcheck.search.other_solvers.smt import smtlib
@@ -18,11 +19,18 @@ FORMATS = {".smt2": "SMT-LIB", ".lp": "LP", ".mps": "MPS"}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Export(Displayed):
+class Export(Result, ProblemTerms):
     problem: MarginProblem
     output: Path
     format: str
     outcome = Outcome.PROVED
+
+    def _problem(self) -> MarginProblem:
+        return self.problem
+
+    @property
+    def gamma(self) -> Fraction:
+        return self.problem.gamma
 
     @property
     def exact(self) -> bool:
@@ -50,7 +58,12 @@ def export(
     positive: Any = None,
     at_most: Number | None = None,
 ) -> Export:
-    """Write the problem of OPT_γ as .smt2, .lp or .mps. With `at_most`, SMT-LIB asks whether OPT is at most that."""
+    """Write the problem of OPT_γ as .smt2, .lp or .mps. With `at_most`, SMT-LIB asks whether OPT is at most that.
+
+    Args:
+        X, y, gamma, norm, intercept, budget, sample_weight, positive: As in `opt`.
+        output: The file to write. Its suffix chooses the format.
+    """
     suffix = Path(output).suffix.lower()
     if suffix not in FORMATS:
         raise InputError(f"the output is {output}; end its name in .smt2, .lp or .mps to choose the format")

@@ -4,10 +4,10 @@ import json
 
 from certcheck.report.summary import sample_lines
 from certcheck.verification.advice import as_options, authors_reading
-from certcheck.verification.verify import Verification
+from certcheck.verification.verify import VerifyResult
 
 
-def verification_lines(result: Verification) -> list[str]:
+def verification_lines(result: VerifyResult) -> list[str]:
     if result.certificate is None:
         return []
     lines = [] if result.valid else [f"The certificate proves this instead: {result.statement}"]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from decimal import ROUND_DOWN, Context, Decimal, localcontext
 from fractions import Fraction
 from functools import cached_property
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,7 +20,7 @@ from certcheck.problem.margin import MarginProblem
 from certcheck.problem.numbers import MAX_DIGITS, Number, integer_root, plain
 from certcheck.problem.sample import Sample
 from certcheck.readers.arguments import as_model_and_sample
-from certcheck.results import Displayed
+from certcheck.results import ProblemTerms, Result
 from certcheck.runtime.files import PathLike
 from certcheck.solve.attack_table import save_attack
 
@@ -28,13 +28,21 @@ _RADIUS_DIGITS, _EXTRA_BITS = 15, 64
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class AttackResult(Displayed):
+class AttackResult(Result, ProblemTerms):
     target: Target
     # One vector t serves every point: x goes to x − y·budget·t.
     perturbation: tuple[Fraction, ...]
     # The sample, with an adversarial example in place of each point that is not robust.
     examples: Sample
     outcome = Outcome.PROVED
+    kind: ClassVar[str] = "attack"
+
+    def _problem(self) -> MarginProblem:
+        return self.problem
+
+    @property
+    def gamma(self) -> Fraction:
+        return self.problem.gamma
 
     @property
     def problem(self) -> MarginProblem:
@@ -133,6 +141,10 @@ def attack(
     """Find and check an adversarial example within γ for every point that has one. `output` saves them as CSV.
 
     One model is judged here, and no class, so `intercept` makes no difference.
+
+    Args:
+        model: A Halfspace, a vector, a pandas Series, a model file, or a fitted linear estimator or pipeline.
+        X, y, gamma, norm, budget, sample_weight, positive: As in `opt`.
     """
     halfspace, sample = as_model_and_sample(model, X, y, sample_weight, positive=positive)
     target = Target(MarginProblem.of(sample, gamma, norm, True, budget), halfspace)

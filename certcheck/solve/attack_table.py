@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 
 from certcheck.problem.numbers import plain
 from certcheck.readers.columns import WEIGHT_COLUMN
-from certcheck.readers.labels import label_key
 from certcheck.runtime.files import PathLike, whole_file
+from certcheck.spelling import label_key
 
 if TYPE_CHECKING:
     from certcheck.solve.attack import AttackResult

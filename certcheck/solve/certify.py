@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any
+from typing import Any, ClassVar
 
 from certcheck.checker.bounds import Bounds, check_bounds, claimed_problem
 from certcheck.checker.certificate import Certificate
 from certcheck.checker.claims import Outcome
-from certcheck.checker.verdict import OUTCOMES, Promise
+from certcheck.checker.verdict import OUTCOMES, Promise, Verdict
 from certcheck.problem.errors import InputError, ProofError
 from certcheck.problem.halfspace import Halfspace
 from certcheck.problem.margin import MarginProblem
@@ -23,9 +23,26 @@ from certcheck.solve.opt import BoundedResult
 @dataclass(frozen=True, eq=False, repr=False)
 class CertifyResult(BoundedResult):
     promise: Promise
+    kind: ClassVar[str] = "certify"
 
     @property
-    def verdict(self) -> str:
+    def nu(self) -> Fraction:
+        return self.promise.nu
+
+    @property
+    def delta(self) -> Fraction:
+        return self.promise.delta
+
+    @property
+    def epsilon(self) -> Fraction:
+        return self.promise.epsilon
+
+    @property
+    def as_given(self) -> bool:
+        return self.promise.as_given
+
+    @property
+    def verdict(self) -> Verdict:
         return self.promise.verdict(self.bounds)
 
     @property
@@ -62,7 +79,6 @@ class CertifyResult(BoundedResult):
         return self.promise.claim(self.bounds)
 
     def extra_json(self) -> dict[str, Any]:
-        """The keys of --json that are no part of the claim."""
         low, high = (None if end is None else str(end) for end in self.ratio)
         return {
             "ratio": {"lower": low, "upper": high},
@@ -94,7 +110,18 @@ def certify(
     scheduler: Any = None,
     checkpoint: PathLike | None = None,
 ) -> CertifyResult:
-    """Decide whether the model's error at margin (1 − ν)γ is at most (1 + δ)·OPT_γ + ε·total."""
+    """Decide whether the model's error at margin (1 − ν)γ is at most (1 + δ)·OPT_γ + ε·total.
+
+    Args:
+        model: A Halfspace, a vector, a pandas Series, a model file, or a fitted linear estimator or pipeline.
+        X, y, gamma, norm, intercept, budget, sample_weight, positive: As in `opt`.
+        nu: The part of the margin that the model may lose, from 0 to 1.
+        delta: The model's error may be 1 + δ times OPT.
+        epsilon: The further error that is allowed, as a part of the total weight.
+        as_given: Judge the vector itself, which must lie in the unit ball, and not the classifier scaled to unit norm.
+        using: A certificate about the same problem, or its file. Its bounds on OPT are checked and used.
+        time_limit, jobs, seed, progress, scheduler, checkpoint: As in `opt`.
+    """
     effort = Effort(time_limit, jobs, seed, progress, scheduler, checkpoint)
     halfspace, sample = as_model_and_sample(model, X, y, sample_weight, positive=positive)
     problem = MarginProblem.of(sample, gamma, norm, intercept, budget)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any
+from typing import Any, Literal
 
 from certcheck.problem.errors import CertcheckError, InputError, require_extra
 from certcheck.problem.halfspace import Halfspace
@@ -16,13 +16,14 @@ from certcheck.solve.second_solver import ask_solver
 DEFAULT_SECONDS = 60
 DEFAULT_MILP_SOLVER = "HiGHS"
 
+Agreement = Literal["agrees", "disagrees", "inconclusive", "not_applicable"]
+
 
 @dataclass(frozen=True)
 class CrossCheck:
     method: str
     solver: str
-    # "agrees", "disagrees", "inconclusive" or "not_applicable".
-    status: str
+    status: Agreement
     reason: str
     # The least error that the solver reports, unchecked.
     reported: Fraction | None = None
@@ -59,7 +60,13 @@ def require_method(method: str, solver: str | None = None) -> str:
 
 
 def cross_check(result: BoundedResult, method: str, solver: str | None = None, time_limit: Any = None) -> CrossCheck:
-    """Solve the result's problem afresh with "z3" or "milp", for a minute unless `time_limit` says otherwise."""
+    """Solve the result's problem afresh with "z3" or "milp", for a minute unless `time_limit` says otherwise.
+
+    Args:
+        result: A result of `opt`, `certify` or `learn`.
+        method: "z3" for exact arithmetic, or "milp" for a floating-point solver.
+        solver: For "milp", the name of a solver that PuLP can call.
+    """
     name, problem = require_method(method, solver), result.problem
     seconds = Effort(DEFAULT_SECONDS if time_limit is None else time_limit).seconds_left
     try:
@@ -80,7 +87,7 @@ def _in_class(problem: MarginProblem, halfspace: Halfspace) -> Halfspace:
     return halfspace if problem.contains(halfspace) else halfspace.normalized(problem.norm, problem.budget)
 
 
-def _compare(result: BoundedResult, proposal: Proposal, *, floating: bool) -> tuple[str, str]:
+def _compare(result: BoundedResult, proposal: Proposal, *, floating: bool) -> tuple[Agreement, str]:
     if proposal.error is None:
         return "inconclusive", f"it gave no solution in {proposal.seconds:.3g} s"
     if not proposal.finished and proposal.error >= result.lower:

@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
-from certcheck.checker.bounds import Bounds, witness_error
+from certcheck.checker.bounds import Bounds, Status, witness_error
 from certcheck.checker.certificate import Certificate
 from certcheck.checker.curve import Curve
 from certcheck.checker.proof import Proof
@@ -16,7 +16,7 @@ from certcheck.problem.margin import MarginProblem
 from certcheck.problem.numbers import Number
 from certcheck.readers.arguments import as_model_and_sample, as_sample
 from certcheck.readers.margins import as_margins
-from certcheck.results import CheckedResult, html_table
+from certcheck.results import CheckedResult, ProblemTerms, html_table
 from certcheck.runtime.effort import Effort
 from certcheck.runtime.files import PathLike
 from certcheck.runtime.pacing import portion
@@ -32,7 +32,7 @@ _FIRST_LOOK_SECONDS = 0.3
 
 class CurvePoint(NamedTuple):
     gamma: Fraction
-    status: str
+    status: Status
     lower: Fraction
     upper: Fraction
     witness: Halfspace
@@ -41,9 +41,13 @@ class CurvePoint(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class CurveResult(Curve, CheckedResult):
+class CurveResult(Curve, CheckedResult, ProblemTerms):
     interrupted: bool
     __repr__ = CheckedResult.__repr__
+    kind: ClassVar[str] = "curve"
+
+    def _problem(self) -> MarginProblem:
+        return self.problems[0]
 
     @property
     def points(self) -> list[CurvePoint]:
@@ -53,7 +57,7 @@ class CurveResult(Curve, CheckedResult):
         ]
 
     @property
-    def status(self) -> str:
+    def status(self) -> Status:
         return "optimal" if self else "bounded"
 
     @property
@@ -86,7 +90,13 @@ def curve(
     scheduler: Any = None,
     checkpoint: PathLike | None = None,
 ) -> CurveResult:
-    """Prove OPT at each margin in `gamma`: a list, or text like "0:0.2:0.05". By default they suit the sample."""
+    """Prove OPT at each margin in `gamma`: a list, or text like "0:0.2:0.05". By default they suit the sample.
+
+    Args:
+        X, y, norm, intercept, budget, sample_weight, positive: As in `opt`.
+        model: A model, as in `certify`, whose error is counted at each margin too.
+        time_limit, jobs, seed, progress, scheduler, checkpoint: As in `opt`.
+    """
     effort = Effort(time_limit, jobs, seed, None, scheduler, checkpoint)
     if model is None:
         halfspace, sample = None, as_sample(X, y, sample_weight, positive=positive)

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from fractions import Fraction
+from typing import Any, ClassVar
 
 from certcheck.checker.bounds import Bounds
 from certcheck.checker.certificate import Certificate
@@ -13,15 +14,25 @@ from certcheck.problem.margin import MarginProblem
 from certcheck.problem.numbers import Number, non_negative
 from certcheck.problem.sample import Sample
 from certcheck.readers.arguments import as_sample
-from certcheck.results import CheckedResult
+from certcheck.results import CheckedResult, ProblemTerms
 from certcheck.runtime.effort import Effort, Progress
 from certcheck.runtime.pacing import portion
 from certcheck.search.prover import prove_bounds
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class GapResult(Gap, CheckedResult):
+class GapResult(Gap, CheckedResult, ProblemTerms):
     interrupted: bool
+    kind: ClassVar[str] = "gap"
+    # What a picture calls the relaxation of the margin.
+    relaxation_letter: ClassVar[str] = "ν"
+
+    def _problem(self) -> MarginProblem:
+        return self.yes_problem
+
+    def picture_unit(self) -> tuple[Fraction, str]:
+        """The part of the total weight that a picture draws as 1, and the words for its axis."""
+        return Fraction(1), "OPT, as a share of the total weight"
 
     @property
     def certificate(self) -> Certificate:

@@ -16,6 +16,7 @@ from certcheck.learners.fitting import call_learner
 from certcheck.problem.errors import InputError
 from certcheck.problem.sample import Sample
 from certcheck.registry import REDUCTIONS
+from certcheck.results import Result
 from certcheck.runtime.functions import named_function
 from certcheck.runtime.keeping import keeping_proofs
 
@@ -158,7 +159,8 @@ def run_cell(settings: Settings, folder: str, jobs: int | None, certificate: str
         result, notes = Cell(settings).run(jobs, keep_proofs=certificate is not None)
         values = result.to_json() if hasattr(result, "to_json") else result
         values = dict(values) if isinstance(values, Mapping) else {"result": values}
-        values |= getattr(result, "extra_json", dict)() | ({"data.notes": notes} if notes else {})
+        values |= result.extra_json() if isinstance(result, Result) else {}
+        values |= {"data.notes": notes} if notes else {}
         report = {
             "outcome": result.outcome.name.lower() if hasattr(result, "outcome") else "done",
             "values": _json_values(values),

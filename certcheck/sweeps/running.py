@@ -16,7 +16,7 @@ from typing import Any
 from certcheck.checker.claims import Outcome
 from certcheck.problem.counts import counted
 from certcheck.problem.errors import InputError
-from certcheck.results import Displayed, html_table
+from certcheck.results import Result, html_table
 from certcheck.runtime.effort import Effort
 from certcheck.runtime.files import PathLike
 from certcheck.runtime.pacing import stoppable
@@ -37,7 +37,7 @@ _log = logging.getLogger("certcheck")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class SweepResult(Displayed):
+class SweepResult(Result):
     output: str
     # The file's rows, as text and without their empty fields.
     rows: list[Row]
@@ -83,7 +83,17 @@ def sweep(
     scheduler: Any = None,
     progress: Callable[[int, int], None] | None = None,
 ) -> SweepResult:
-    """Run the cells of a TOML file, or of a dict like it, that `output` lacks or has only as errors."""
+    """Run the cells of a TOML file, or of a dict like it, that `output` lacks or has only as errors.
+
+    Args:
+        grid: The TOML file or the dict, which names a command and the values of its options.
+        output: The table, with a row for each cell.
+        certificates: A folder for the cells' certificates.
+        time_limit: Seconds for the whole sweep.
+        jobs: How many cells run at once.
+        scheduler: The address of a Dask scheduler, or a `distributed.Client`, to run the cells on a cluster.
+        progress: A function that is called with the number of finished cells and the number of all cells.
+    """
     effort = Effort(time_limit, jobs, scheduler=scheduler)
     cells = plan(grid)
     table = SweepTable(output, cells)

@@ -27,6 +27,10 @@ def assert_near_optimal(
     """Return only with a proof. Raise AssertionError on a proved failure, and UndecidedError at the time limit.
 
     The other options are those of `certcheck.certify`: norm, nu, epsilon, intercept, budget, sample_weight, ...
+
+    Args:
+        model, X, y, gamma, delta, using, time_limit: As in `certcheck.certify`.
+        options: Its other options.
     """
     __tracebackhide__ = True
     result = certify(model, X, y, gamma=gamma, delta=delta, using=using, time_limit=time_limit, **options)

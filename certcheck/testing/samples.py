@@ -18,7 +18,13 @@ Table = NDArray[np.float64]
 def planted(
     points: int = 30, dimension: int = 3, *, gamma: Number, norm: Number = "inf", noise: Number = "0.1", seed: int = 0
 ) -> Sample:
-    """A hidden unit vector has margin γ on every point; then the share `noise` of the labels is flipped."""
+    """A hidden unit vector has margin γ on every point; then the share `noise` of the labels is flipped.
+
+    Args:
+        points, dimension: The numbers of rows and features.
+        gamma, norm: The margin, and the perturbations' norm.
+        seed: Fixes the sample.
+    """
     scene = _Scene(points, dimension, gamma, norm, seed)
     X = scene.at_scores(scene.labels * scene.clear_scores())
     return scene.sample(X, scene.flipped(noise))
@@ -27,7 +33,12 @@ def planted(
 def outliers(
     points: int = 30, dimension: int = 3, *, gamma: Number, norm: Number = "inf", noise: Number = "0.1", seed: int = 0
 ) -> Sample:
-    """Clean points just beyond the margin, and a cluster far on the wrong side, which drags any convex loss."""
+    """Clean points just beyond the margin, and a cluster far on the wrong side, which drags any convex loss.
+
+    Args:
+        points, dimension, gamma, norm, seed: As in `planted`.
+        noise: The part of the points that lies in the cluster.
+    """
     scene = _Scene(points, dimension, gamma, norm, seed)
     labels = scene.flipped(noise)
     X = scene.at_scores(scene.labels * np.minimum(scene.least_score * scene.random.uniform(1, 1.5, points), 1))
@@ -38,7 +49,11 @@ def outliers(
 def ties(
     points: int = 30, dimension: int = 3, *, gamma: Number, norm: Number = "inf", noise: Number = "0.1", seed: int = 0
 ) -> Sample:
-    """Points on a grid of step γ, so that many repeat, are collinear or lie exactly on the margin of an axis."""
+    """Points on a grid of step γ, so that many repeat, are collinear or lie exactly on the margin of an axis.
+
+    Args:
+        points, dimension, gamma, norm, noise, seed: As in `planted`.
+    """
     scene = _Scene(points, dimension, gamma, norm, seed)
     step = round(scene.gamma * scene.unit) or scene.unit // 4
     reach = max(1, min(3, int(scene.unit / step / dimension ** (1 / scene.p))))

@@ -88,6 +88,18 @@ def find_counterexample(
     """Look for a sample on which `fit(X, y)` provably has error above (1 + δ)·OPT_γ + ε·total at margin (1 − ν)γ.
 
     The vector is judged as given, and fails outside the unit ball, unless `as_given` is false.
+
+    Args:
+        fit: The learner under test. It takes X and y, and returns a model.
+        gamma, nu, delta, epsilon, norm, intercept, budget: As in `certcheck.certify`.
+        points, dimension: The samples' numbers of rows and features: a size, or a list to draw from.
+        generator: `generator(rng)` returns `X, y`, or `X, y, sample_weight`, or a Sample, in place of the built-in
+            samples.
+        trials: The most samples to try.
+        shrink: Whether to drop rows and features of a counterexample, and shorten its numbers.
+        time_limit: Seconds for all trials. A running `fit` is never cut off.
+        jobs: The threads of each proof.
+        seed: Fixes the samples.
     """
     effort = Effort(time_limit, jobs, seed)
     require_fit(fit)

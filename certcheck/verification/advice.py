@@ -10,6 +10,7 @@ from typing import Any
 from certcheck.checker.certificate import Certificate
 from certcheck.problem.errors import InputError
 from certcheck.problem.sample import Sample
+from certcheck.spelling import in_default_order
 from certcheck.verification.matching import Comparison, compare
 
 _FILES = ("data", "model", "sample")
@@ -42,8 +43,6 @@ def authors_reading(certificate: Certificate) -> dict[str, Any]:
         return {}
     sample = certificate.samples[0]
     if sample.source is None:
-        from certcheck.readers.labels import in_default_order
-
         return {} if in_default_order(*sample.classes) else {"positive": sample.classes[1]}
     return {
         name: value

@@ -28,7 +28,8 @@ def check_certificate(certificate: Certificate, jobs: int = 1) -> Finding:
     found = without_wording({**finding.claim, **finding.superseded})
     for name in sorted(claim.keys() | found.keys()):
         # As text, because in Python 1 == True.
-        stated, derived = (json.dumps(side.get(name), sort_keys=True) for side in (claim, found))
+        stated = json.dumps(claim.get(name), sort_keys=True)
+        derived = json.dumps(found.get(name), sort_keys=True)
         if stated != derived:
             raise ProofError(f"the claim's {name!r:.40} is {stated:.200}, but the evidence gives {derived:.200}")
     return finding

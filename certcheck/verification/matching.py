@@ -28,7 +28,7 @@ class Comparison:
     reading: dict[str, Any]
     # The referee has stated the whole problem, so a term that is left out has its command's default.
     strict: bool
-    # The command that makes such a claim, like "opt" or "csp refute".
+    # The command that makes such a claim, like "opt".
     command: str = ""
     compared: list[str] = field(default_factory=list)
     not_compared: list[str] = field(default_factory=list)

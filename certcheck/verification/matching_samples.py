@@ -8,8 +8,10 @@ import numpy as np
 
 from certcheck.checker.claims import model_field
 from certcheck.problem.errors import InputError
+from certcheck.problem.halfspace import Halfspace
 from certcheck.problem.numbers import Integers, plain, scalable
 from certcheck.problem.sample import Sample
+from certcheck.spelling import folded, label_key
 from certcheck.verification.matching import Comparison
 
 
@@ -55,12 +57,10 @@ def match_sample(comparison: Comparison, ours: Sample, claimed: Sample, side: st
 
 
 def _sample_difference(ours: Sample, claimed: Sample) -> str | None:
-    from certcheck.readers.labels import folded, label_key
-
     if claimed.numerators.shape != ours.numerators.shape:
-        sizes = (f"{len(side):,} rows of {side.dimension} features" for side in (ours, claimed))
-        return "the data has {}, but the certificate has {}".format(*sizes)
-    our_classes, claimed_classes = ([label_key(name) for name in side.classes] for side in (ours, claimed))
+        return f"the data has {_size(ours)}, but the certificate has {_size(claimed)}"
+    our_classes = [label_key(name) for name in ours.classes]
+    claimed_classes = [label_key(name) for name in claimed.classes]
     if our_classes == claimed_classes[::-1]:
         return f"the label +1 is {ours.classes[1]!r:.60} in the data, but {claimed.classes[1]!r:.60} in the certificate"
     if not claimed.same_values(ours):
@@ -73,6 +73,10 @@ def _sample_difference(ours: Sample, claimed: Sample) -> str | None:
     if claimed.source is not None and our_classes != claimed_classes:
         return f"the data's classes are {ours.classes}, but the certificate's are {claimed.classes}"
     return None
+
+
+def _size(sample: Sample) -> str:
+    return f"{len(sample):,} rows of {sample.dimension} features"
 
 
 def _first_difference(ours: Sample, theirs: Sample) -> str:
@@ -101,7 +105,10 @@ def _row(sample: Sample, row: int) -> list[Fraction]:
 
 def match_model(comparison: Comparison) -> None:
     """Number for number, with the referee's names of features and classes wherever the referee gave data."""
-    if comparison.claim.get("model") is None or (given := comparison.take("model")) is None:
+    if comparison.claim.get("model") is None:
+        return
+    given = comparison.take("model")
+    if given is None:
         return
     from certcheck.readers.alignment import in_terms_of
     from certcheck.readers.arguments import as_model_and_sample
@@ -118,8 +125,11 @@ def match_model(comparison: Comparison) -> None:
         comparison.differ(f"the model has {len(model.weights)} weights, but {len(claimed.weights)} in the certificate")
         return
     names = [*(f"weight of {name!r:.60}" for name in sample.feature_names), "intercept", "ties"]
-    values = ([*side.weights, side.intercept or Fraction(0), Fraction(side.ties)] for side in (model, claimed))
-    for name, ours, stated in zip(names, *values, strict=True):
+    for name, ours, stated in zip(names, _numbers(model), _numbers(claimed), strict=True):
         if ours != stated:
             comparison.differ(f"the model's {name} is {plain(ours):.60}, but {plain(stated):.60} in the certificate")
             return
+
+
+def _numbers(model: Halfspace) -> list[Fraction]:
+    return [*model.weights, model.intercept or Fraction(0), Fraction(model.ties)]

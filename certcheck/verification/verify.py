@@ -4,6 +4,7 @@ import inspect
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from importlib import import_module
 from typing import Any
 
 from certcheck.checker.certificate import Certificate
@@ -12,6 +13,8 @@ from certcheck.problem.counts import require_whole
 from certcheck.problem.errors import InputError, ProofError
 from certcheck.problem.numbers import Number
 from certcheck.problem.sample import Sample
+from certcheck.registry import REDUCTIONS
+from certcheck.results import Result
 from certcheck.runtime.files import PathLike
 from certcheck.runtime.processes import cores
 from certcheck.verification.advice import as_options, authors_reading, matching_options
@@ -21,12 +24,14 @@ from certcheck.verification.matching import compare
 _JSON_KEYS = ("kind", "terms", "compared", "not_compared", "not_shown", "matching_options")
 
 
-@dataclass(frozen=True, eq=False)
-class Verification:
+@dataclass(frozen=True, eq=False, repr=False)
+class VerifyResult(Result):
+    """True only for a valid proof of a settled, passing claim."""
+
     # The proof holds, the claim matches everything that was given, and every required check holds.
     valid: bool
     # Only what was proved: empty, like `statement`, if the proof is rejected.
-    claim: dict[str, Any] = field(repr=False)
+    claim: dict[str, Any]
     statement: str
     outcome: Outcome
     # Why it is not valid.
@@ -41,12 +46,8 @@ class Verification:
     # After a mismatch: options under which the certificate matches the referee's files, if there are any.
     matching_options: str | None = None
     # The referee's samples, and the certificate that they were compared with.
-    samples: Sequence[Sample] = field(default=(), repr=False)
-    certificate: Certificate | None = field(default=None, repr=False)
-
-    def __bool__(self) -> bool:
-        """True only for a valid proof of a settled, passing claim."""
-        return self.outcome is Outcome.PROVED
+    samples: Sequence[Sample] = ()
+    certificate: Certificate | None = None
 
     def describe(self) -> str:
         return f"Valid certificate. {self.statement}" if self.valid else f"REJECTED: {self.reason}."
@@ -76,46 +77,45 @@ def verify(
     nu: Number | None = None,
     epsilon: Number | None = None,
     as_given: bool | None = None,
-    ell: int | None = None,
-    q: Number | None = None,
-    sample: Sample | PathLike | None = None,
-    alpha: Number | None = None,
-    c: Number | None = None,
-    m0: int | None = None,
-    k: Number | None = None,
-    n: Number | None = None,
-    predicate: Any = None,
-    t: int | None = None,
-    implies: Any = None,
-    route: str | None = None,
-    shift: Any = None,
-    group: int | None = None,
-    coins: Any = None,
-    seed: int | None = None,
-    assignment: Any = None,
     expect_opt: Number | None = None,
     require: str | Sequence[str] | None = None,
     jobs: int | None = None,
-    **reading: Any,
-) -> Verification:
+    **options: Any,
+) -> VerifyResult:
     """Check a certificate of any kind, with no solver, and compare its claim with every term that is given.
 
     Args:
-        data: A file or a Sample; for a claim about a CSP or Label Cover instance, that instance or its file. For a
-            gap, a list of two: YES and NO.
+        certificate: A certificate, or its file.
+        data: A file or a Sample; for a claim about a reduction's instance, that instance or its file. For a gap, a
+            list of two: YES and NO.
         model: The model that the claim must be about.
-        kind: The command that must have made the claim, like "certify" or "csp refute".
+        kind: The command that must have made the claim, like "certify".
         gamma: The margin, or a curve's margins. With it, a term that is left out has its command's default.
         norm, intercept, budget, delta, nu, epsilon, as_given: As in `opt`, `certify`, `attack`, `curve` and `gap`.
-        ell, q, sample, alpha, c, m0, k, n: As in the `labelcover` functions.
-        predicate, t, implies, route, shift, group, coins, seed, assignment: As in the `csp` functions.
         expect_opt: Both proved bounds must be this number.
         require: The names of checks that must hold.
         jobs: The processes for a long proof; by default one for each core.
-        reading: Options of `read`, like label= and drop=, for the files in `data`.
+        options: Those of `read`, like label= and drop=, for the files in `data`; and the terms of a claim about a
+            reduction, named as in the function that made it.
     """
-    arguments = {name: value for name, value in locals().items() if value is not None}
-    given = {name: arguments[name] for name in arguments if name not in ("certificate", "require", "jobs", "reading")}
+    reduction_terms, reading = _split(options)
+    stated = {
+        "data": data,
+        "model": model,
+        "kind": kind,
+        "gamma": gamma,
+        "norm": norm,
+        "intercept": intercept,
+        "budget": budget,
+        "delta": delta,
+        "nu": nu,
+        "epsilon": epsilon,
+        "as_given": as_given,
+        **reduction_terms,
+        "expect_opt": expect_opt,
+    }
+    arguments = {name: value for name, value in stated.items() if value is not None}
+    given = dict(arguments)
     jobs = cores() if jobs is None else require_whole(jobs, "jobs", 1, 1024)
     if not isinstance(certificate, Certificate | str | os.PathLike):
         raise InputError(f"the certificate is a {type(certificate).__name__}; give a file name or result.certificate")
@@ -132,7 +132,7 @@ def verify(
         stored = certificate if isinstance(certificate, Certificate) else Certificate.load(certificate)
         finding = check_certificate(stored, jobs)
     except ProofError as error:
-        return Verification(False, {}, "", Outcome.FAILED, str(error))
+        return VerifyResult(False, {}, "", Outcome.FAILED, str(error))
     try:
         comparison = compare(stored, finding.claim, given, reading)
     except InputError as error:
@@ -145,7 +145,7 @@ def verify(
         )
     checks = finding.claim.get("checks", [])
     reasons = comparison.differences + _unmet(checks, [require] if isinstance(require, str) else require or ())
-    return Verification(
+    return VerifyResult(
         valid=not reasons,
         claim=finding.claim,
         statement=finding.statement,
@@ -160,6 +160,14 @@ def verify(
         samples=comparison.samples,
         certificate=stored,
     )
+
+
+def _split(options: dict[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The terms that a reduction declares, and the other options."""
+    declared = {name for reduction in REDUCTIONS for name in import_module(f"certcheck.{reduction}.terms").TERMS}
+    terms = {name: value for name, value in options.items() if name in declared}
+    others = {name: value for name, value in options.items() if name not in declared}
+    return terms, others
 
 
 def _reader_options(reading: dict[str, Any]) -> dict[str, Any]:

@@ -3,7 +3,7 @@ from itertools import combinations
 import pytest
 
 from certcheck import InputError, labelcover
-from certcheck.labelcover.baranyai import baranyai
+from certcheck.labelcover.search.baranyai import baranyai
 
 
 @pytest.mark.parametrize(("k", "degree"), [(2, 2), (4, 2), (6, 3), (8, 4), (9, 3), (10, 2), (12, 3), (12, 4), (12, 6)])

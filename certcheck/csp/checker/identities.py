@@ -8,12 +8,15 @@ from itertools import product
 
 import numpy as np
 
-from certcheck.checker.checks import ENCODING, SAMPLE, THIS_W, Check
+from certcheck.checker.checks import SAMPLE, THIS_W, Check
 from certcheck.csp.model.basics import Flags, Literals, Signs, all_patterns, hadamard, numbers_of
 from certcheck.csp.model.dnf_routes import GroupRoute
 from certcheck.csp.model.instance import all_constraints, constraint_count
 from certcheck.csp.model.reduction import Reduction, witness_cells
 from certcheck.csp.model.routes import Route
+
+# The scope of a check about a route itself, on every input of a small size.
+ENCODING = "encoding"
 
 # The exhaustive checks run at the largest size within these limits.
 MAX_EXHAUSTIVE_VARIABLES = 8

@@ -1,7 +1,7 @@
 """The numbers of a predicate. VAL_t rests on a distribution and a polynomial; the rest is computed afresh."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from fractions import Fraction
 from typing import Any
 
@@ -10,7 +10,7 @@ import numpy as np
 from certcheck.checker.checks import fraction_text
 from certcheck.checker.claims import Outcome, rational_field
 from certcheck.checker.records import field
-from certcheck.csp.checker.facts import Facts, integer_list, optional
+from certcheck.csp.checker.evidence import integer_list, optional
 from certcheck.csp.model.basics import TooLarge
 from certcheck.csp.model.huang import Huang
 from certcheck.csp.model.names import as_predicate, as_shift, shift_text
@@ -28,7 +28,7 @@ def degrees_up_to(t: Any) -> range:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class PredicateFacts(Facts):
+class PredicateFacts:
     predicate: Predicate
     val_lower: Fraction
     # Proved lower and upper bounds on VAL_t, by t.
@@ -41,6 +41,8 @@ class PredicateFacts(Facts):
     # The answers to the questions that were asked, by the shift or the other predicate's name.
     is_shift: dict[str, bool]
     implies: dict[str, bool]
+    _: KW_ONLY
+    evidence: dict[str, Any]
 
     @property
     def arity(self) -> int:
@@ -90,7 +92,7 @@ class PredicateFacts(Facts):
         answers += [f" It {'implies' if yes else 'does NOT imply'} {other:.40}." for other, yes in self.implies.items()]
         return f"{name}, of arity {self.arity}: {', '.join(parts)}.{''.join(answers)}"
 
-    def to_json(self) -> dict[str, Any]:
+    def claim(self) -> dict[str, Any]:
         return {
             "kind": "csp",
             "check": "predicate",

@@ -3,19 +3,18 @@
 import hashlib
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from fractions import Fraction
 from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
 from certcheck.checker.bounds import Bounds, check_bounds
-from certcheck.checker.certificate import Certificate
 from certcheck.checker.checks import OPTIMUM, Check, fraction_text, outcome_of, tally
 from certcheck.checker.claims import Outcome
 from certcheck.checker.proof import Proof
 from certcheck.checker.records import field
-from certcheck.csp.checker.facts import Facts, assignment_field, instance_field, optional
+from certcheck.csp.checker.evidence import assignment_field, instance_field, optional
 from certcheck.csp.checker.identities import exhaustive_checks, least_parity_mistakes, sample_checks
 from certcheck.csp.model.basics import Flags, Signs, TooLarge
 from certcheck.csp.model.chances import bound_text, tail
@@ -33,7 +32,7 @@ Optimum = dict[str, tuple[int, int]]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class ReductionFacts(Facts):
+class ReductionFacts:
     reduction: Reduction
     assignment: list[int]
     witness: Hypothesis
@@ -45,6 +44,8 @@ class ReductionFacts(Facts):
     checks: list[Check]
     samples: Sequence[Sample]
     proofs: Sequence[Proof]
+    _: KW_ONLY
+    evidence: dict[str, Any]
 
     @property
     def instance(self) -> Instance:
@@ -117,10 +118,6 @@ class ReductionFacts(Facts):
         }
 
     @property
-    def certificate(self) -> Certificate:
-        return Certificate(self.to_json(), self.evidence, self.samples, self.proofs)
-
-    @property
     def outcome(self) -> Outcome:
         return outcome_of(self.checks, all(lower == upper for lower, upper in self.optimum.values()))
 
@@ -149,10 +146,7 @@ class ReductionFacts(Facts):
             f"the class fits the sample this well with probability {bound_text(self.chance)}."
         )
 
-    def extra_json(self) -> dict[str, Any]:
-        return {"chance_premise": self.chance_premise}
-
-    def to_json(self) -> dict[str, Any]:
+    def claim(self) -> dict[str, Any]:
         return {
             "kind": "csp",
             "check": "reduce",

@@ -1,13 +1,12 @@
 """The claim that an instance is unsatisfiable, with the size of a resolution proof; or that it is satisfiable."""
 
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from fractions import Fraction
-from typing import Any
+from typing import Any, Literal
 
-from certcheck.checker.checks import fraction_text
 from certcheck.checker.claims import Outcome
-from certcheck.csp.checker.facts import Facts, assignment_field, instance_field, optional
+from certcheck.csp.checker.evidence import assignment_field, instance_field, optional
 from certcheck.csp.checker.resolution import replay
 from certcheck.csp.model.basics import TooLarge
 from certcheck.csp.model.chances import block_probability
@@ -17,10 +16,9 @@ from certcheck.problem.errors import ProofError
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class RefutationFacts(Facts):
+class RefutationFacts:
     instance: Instance
-    # "refuted", "satisfiable" or "undecided"
-    status: str
+    status: Literal["refuted", "satisfiable", "undecided"]
     assignment: list[int] | None = None
     steps: int | None = None
     lines: int | None = None
@@ -29,6 +27,8 @@ class RefutationFacts(Facts):
     leaves: int | None = None
     # The variables, if the proof's axioms are all the sign patterns on them.
     block: list[int] | None = None
+    _: KW_ONLY
+    evidence: dict[str, Any]
 
     @property
     def axioms(self) -> int:
@@ -59,10 +59,7 @@ class RefutationFacts(Facts):
             f"Resolution refutes {subject}, in {self.lines:,} lines ({self.steps:,} steps) of width {self.width}.{tree}"
         )
 
-    def extra_json(self) -> dict[str, Any]:
-        return {"block_probability": fraction_text(self.block_probability), "notes": self.notes}
-
-    def to_json(self) -> dict[str, Any]:
+    def claim(self) -> dict[str, Any]:
         names = ("status", "axioms", "lines", "steps", "width", "leaves", "block", "assignment")
         own = {name: getattr(self, name) for name in names}
         return {"kind": "csp", "check": "refute", "instance": self.instance.summary, **own}

@@ -4,7 +4,7 @@ from collections.abc import Container, Iterator
 from typing import Any, NamedTuple
 
 from certcheck.checker.records import field
-from certcheck.csp.checker.facts import integer_list
+from certcheck.csp.checker.evidence import integer_list
 from certcheck.csp.model.instance import Clause
 from certcheck.problem.errors import ProofError
 

@@ -1,14 +1,15 @@
 """Bounds on VAL: an assignment from below; from above, enumeration, a refutation or a polynomial."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from fractions import Fraction
 from typing import Any
 
+from certcheck.checker.bounds import Status
 from certcheck.checker.checks import fraction_text
 from certcheck.checker.claims import Outcome, rational_field
 from certcheck.checker.records import field
-from certcheck.csp.checker.facts import Facts, assignment_field, instance_field, optional
+from certcheck.csp.checker.evidence import assignment_field, instance_field, optional
 from certcheck.csp.checker.resolution import replay
 from certcheck.csp.model.basics import one_of
 from certcheck.csp.model.counting import Polynomial, dominates, formula, polynomial_bound, violated_everywhere
@@ -25,7 +26,7 @@ _REASONS = {
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class ValueFacts(Facts):
+class ValueFacts:
     instance: Instance
     assignment: list[int]
     # What the assignment violates, and what every assignment is proved to.
@@ -34,6 +35,8 @@ class ValueFacts(Facts):
     upper_by: str
     # Before it is rounded down to a multiple of 1/m.
     polynomial_bound: Fraction | None
+    _: KW_ONLY
+    evidence: dict[str, Any]
 
     @property
     def lower(self) -> Fraction:
@@ -45,24 +48,21 @@ class ValueFacts(Facts):
 
     @property
     def value(self) -> Fraction | None:
-        return self.lower if self else None
+        return self.lower if self.outcome is Outcome.PROVED else None
 
     @property
-    def status(self) -> str:
-        return "optimal" if self else "bounded"
+    def status(self) -> Status:
+        return "optimal" if self.outcome is Outcome.PROVED else "bounded"
 
     @property
     def outcome(self) -> Outcome:
         return Outcome.PROVED if self.violated == self.least_violated else Outcome.UNDECIDED
 
     def describe(self) -> str:
-        bounds = f"VAL = {self.lower}" if self else f"{self.lower} ≤ VAL ≤ {self.upper}"
+        bounds = f"VAL = {self.lower}" if self.outcome is Outcome.PROVED else f"{self.lower} ≤ VAL ≤ {self.upper}"
         return f"{bounds} for {self.instance.describe()}.{_REASONS[self.upper_by]}"
 
-    def extra_json(self) -> dict[str, Any]:
-        return {"notes": self.notes}
-
-    def to_json(self) -> dict[str, Any]:
+    def claim(self) -> dict[str, Any]:
         rationals = {
             name: fraction_text(getattr(self, name)) for name in ("value", "lower", "upper", "polynomial_bound")
         }

@@ -27,7 +27,11 @@ def binomial_sum(size: int, most: int) -> int:
 
 
 def tail(examples: int, mistakes: int) -> Fraction:
-    """The chance that a fixed function errs on at most `mistakes` of so many fair labels."""
+    """The chance that a fixed function errs on at most `mistakes` of so many fair labels.
+
+    Args:
+        examples: The number of labels.
+    """
     return Fraction(binomial_sum(examples, require_whole(mistakes, "mistakes", 0, MAX_LITERALS)), 1 << int(examples))
 
 
@@ -44,7 +48,13 @@ def scattering_exponent(chance: Fraction) -> int:
 
 
 def block_probability(variables: int, size: int, constraints: int) -> Fraction:
-    """The chance that among so many random clauses of this size, some set of variables has all its sign patterns."""
+    """The chance that among so many random clauses of this size, some set of variables has all its sign patterns.
+
+    Args:
+        variables: The instance's number of variables.
+        size: The number of variables in a clause.
+        constraints: The number of clauses.
+    """
     variables = require_whole(variables, "variables", 1, MAX_VARIABLES)
     constraints = require_whole(constraints, "constraints", 0, MAX_LITERALS)
     size, remedy = require_whole(size, "size", 0, variables), "use a smaller instance"

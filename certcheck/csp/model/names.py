@@ -44,7 +44,11 @@ def as_predicate(given: Any) -> Predicate:
 
 
 def predicate_of(function: Callable[[tuple[int, ...]], Any], arity: int) -> Predicate:
-    """The predicate that accepts a tuple of ±1 where `function` is true."""
+    """The predicate that accepts a tuple of ±1 where `function` is true.
+
+    Args:
+        arity: The length of the tuples.
+    """
     patterns = all_patterns(require_whole(arity, "the arity of a truth table", 1, MAX_TABLE_ARITY)).tolist()
     return _of_table(np.array([bool(function(tuple(pattern))) for pattern in patterns]))
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from itertools import count, islice
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from certcheck.checker.certificate import Certificate
 from certcheck.checker.checks import side_text
@@ -150,7 +150,7 @@ class Constants:
         return tail(self.critical_m, self.c_squared)
 
     @property
-    def status(self) -> str:
+    def status(self) -> Literal["holds", "fails", "undecided"]:
         if self.critical_tail < _NEEDED:
             return "fails"
         return "holds" if (normal_from(self.c_squared) or math.inf) <= self.exact_up_to else "undecided"

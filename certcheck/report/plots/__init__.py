@@ -27,16 +27,20 @@ def require_plot(path: PathLike, sample: Sample | None = None) -> None:
 
 
 def plot(result: Any) -> "Figure":
-    """The picture of a curve, a gap, or an opt or certify result with two features. A notebook shows it."""
+    """The picture of a curve, a gap, or an opt or certify result with two features. A notebook shows it.
+
+    Args:
+        result: A result of `curve`, `gap`, `opt`, `certify` or `learn`.
+    """
     require_extra("matplotlib", "plot")
-    from certcheck.checker.gap import Gap
     from certcheck.report.plots.canvas import Picture, paper_style
     from certcheck.report.plots.curves import draw_curve, draw_gap
     from certcheck.report.plots.plane import draw_plane
     from certcheck.solve.curve import CurveResult
+    from certcheck.solve.gap import GapResult
     from certcheck.solve.opt import BoundedResult
 
-    drawers: dict[type, Any] = {CurveResult: draw_curve, BoundedResult: draw_plane, Gap: draw_gap}
+    drawers: dict[type, Any] = {CurveResult: draw_curve, BoundedResult: draw_plane, GapResult: draw_gap}
     draw = next((draw for kind, draw in drawers.items() if isinstance(result, kind)), None)
     if draw is None:
         raise InputError(f"a {type(result).__name__} has no picture; give a result of curve, gap, opt or certify")
@@ -47,7 +51,12 @@ def plot(result: Any) -> "Figure":
 
 
 def save_plot(result: Any, path: PathLike) -> None:
-    """Write the result's picture as PNG, SVG or PDF, by the file's suffix."""
+    """Write the result's picture as PNG, SVG or PDF, by the file's suffix.
+
+    Args:
+        result: As in `plot`.
+        path: The file to write.
+    """
     kind, figure = _format(path), plot(result)
     from certcheck.report.plots.canvas import paper_style
 

@@ -11,10 +11,10 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from certcheck.checker.bounds import Bounds
-from certcheck.checker.gap import Gap
 from certcheck.report.plots.canvas import BLUE, ORANGE, drawable, setting, short
 from certcheck.runtime.effort import Effort
 from certcheck.solve.curve import CurveResult, prove_curve
+from certcheck.solve.gap import GapResult
 from certcheck.solve.margins import default_margins
 
 GAP_SECONDS = 10
@@ -37,31 +37,31 @@ def draw_curve(figure: Figure, result: CurveResult) -> None:
     _finish(axes, f"robust error ({'points' if counted else 'weight'}, of {short(result.total)})")
 
 
-def draw_gap(figure: Figure, gap: Gap) -> None:
+def draw_gap(figure: Figure, gap: GapResult) -> None:
     """The gap compares two optima. The values at smaller margins are proved here, within a time limit."""
     axes, relaxed = figure.add_subplot(), gap.no_problem.gamma
-    # Not beyond γ, where a gadget's heavy points fail and its optimum dwarfs the gap.
+    # Not beyond γ, where heavy points may fail, so that the optimum dwarfs the gap.
     steps = [gap.gamma * step / 8 for step in range(1, 9)] if gap.gamma else default_margins(gap.yes_problem)
-    margins, mass = sorted({*steps, relaxed}), getattr(gap, "q", None)
+    margins = sorted({*steps, relaxed})
+    scale, quantity = gap.picture_unit()
     sides = ("YES", gap.yes_problem, gap.yes, BLUE, "o"), ("NO", gap.no_problem, gap.no, ORANGE, "^")
     compared = []
     for name, problem, known, colour, marker in sides:
         problems = [replace(problem, gamma=margin) for margin in margins]
-        effort = Effort(0 if getattr(gap, "interrupted", False) else GAP_SECONDS / 2)
+        effort = Effort(0 if gap.interrupted else GAP_SECONDS / 2)
         found = prove_curve(problems, effort, known=(margins.index(problem.gamma), known))
-        unit = problem.sample.total * (mass / 4 if mass else 1)
+        unit = problem.sample.total * scale
         rates = [replace(each, lower=each.lower / unit, upper=each.upper / unit) for each in found]
         _draw_bounds(axes, [drawable(margin) for margin in margins], rates, name, colour, marker, between=False)
         compared.append((drawable(problem.gamma), drawable(known.upper / unit)))
-    # In the Label Cover reduction, the relaxation is called δ.
-    letter = "δ" if mass else "ν"
+    letter = gap.relaxation_letter
     label = f"compared: YES at γ, NO at (1 − {letter})γ"
     axes.plot(*zip(*compared, strict=True), "o", ms=10, mfc="none", mec="black", mew=0.8, label=label, clip_on=False)
     axes.set_title(f"γ = {short(gap.gamma)}, {letter} = {short(gap.nu)}: {_ratio(gap)}\n{setting(gap.yes_problem)}")
-    _finish(axes, "OPT, in units of q/4" if mass else "OPT, as a share of the total weight")
+    _finish(axes, quantity)
 
 
-def _ratio(gap: Gap) -> str:
+def _ratio(gap: GapResult) -> str:
     low, high = gap.ratio_lower, gap.ratio_upper
     if low is None:
         return "the YES optimum is 0"

@@ -12,8 +12,8 @@ from certcheck.checker.checks import Check, compare
 from certcheck.labelcover.checker.consequences import consequence_checks
 from certcheck.labelcover.checker.rounding import rounding_odds, weak_cover_chance
 from certcheck.labelcover.checker.vector import VectorSteps
-from certcheck.labelcover.labellings import decode
 from certcheck.labelcover.model.gadget import Gadget
+from certcheck.labelcover.search.labellings import decode
 from tests.labelcover.cases import statuses, stored
 
 

@@ -3,45 +3,18 @@
 import heapq
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 from random import Random
 
-from certcheck.checker.certificate import Certificate
 from certcheck.labelcover.checker.rounding import rounding_odds, weak_cover_chance
-from certcheck.labelcover.checker.values import LEAF, PartialLabelling, Value, Values
+from certcheck.labelcover.checker.values import LEAF, PartialLabelling, Value
 from certcheck.labelcover.model.instance import LabelCover
-from certcheck.labelcover.reading import CaseLike, as_case
-from certcheck.problem.numbers import Number
-from certcheck.results import CheckedResult
 from certcheck.runtime.effort import Effort
 
 MAX_TREE_NODES = 2_000_000
 _GREEDY_STARTS = 8
 # Where a gadget is solved too, the fraction of a time limit for each of val and wval.
 VALUE_TIME = 1 / 8
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class ValueResult(Values, CheckedResult):
-    interrupted: bool
-
-    @property
-    def certificate(self) -> Certificate:
-        return Certificate(self.claim(), self.evidence())
-
-
-def value(case: CaseLike, *, time_limit: Number | None = None, seed: int = 0) -> ValueResult:
-    """Prove val and wval, or at a limit bounds on them. The gadget is not built, so it may be of any size.
-
-    Args:
-        case: A file name, a dict in the file's form, a `Case` or a `LabelCover`.
-        time_limit: Seconds, after which the result has what is proved so far.
-        seed: Fixes every random choice.
-    """
-    effort, instance = Effort(time_limit, 1, seed), as_case(case).instance
-    val = best_labelling(instance, effort, weak=False, time_fraction=1 / 2)
-    return ValueResult(instance, val, best_labelling(instance, effort, weak=True, time_fraction=1), effort.interrupted)
 
 
 def best_labelling(instance: LabelCover, effort: Effort, *, weak: bool, time_fraction: float) -> Value:

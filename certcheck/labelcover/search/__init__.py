@@ -1,0 +1,1 @@
+"""Untrusted searches for labellings and partitions. The checker judges what they find."""
