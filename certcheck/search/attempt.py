@@ -10,7 +10,7 @@ from certcheck.search.incumbent import Target
 from certcheck.search.kernels.blocks import Bytes
 from certcheck.search.kernels.node import IMPLIED
 from certcheck.search.runs import MAX_NODE_BYTES, Run
-from certcheck.search.spool import SpooledProof
+from certcheck.search.spool import Spool, SpooledProof
 
 
 class Searcher(Protocol):
@@ -55,9 +55,9 @@ def _unmarked(nodes: Bytes) -> list[bytes]:
 
 
 class Attempt:
-    def __init__(self, target: Target, keep_proof: bool = True) -> None:
+    def __init__(self, target: Target, spool: Spool | None = None) -> None:
         points = target.incumbent.geometry.points
-        self.target, self.ledger, self.proof = target, Ledger(points), SpooledProof(keep_proof)
+        self.target, self.ledger, self.proof = target, Ledger(points), SpooledProof(spool)
         self.waiting: list[Bytes] = [np.zeros(len(points), np.uint8)]
         self.refused: list[Task] = []
         self.work = self.tasks = 0

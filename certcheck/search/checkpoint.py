@@ -30,19 +30,27 @@ from certcheck.problem.margin import MarginProblem
 from certcheck.runtime.files import PathLike, probe_folder
 from certcheck.search.attempt import Attempt
 from certcheck.search.incumbent import Incumbent
+from certcheck.search.spool import Spool
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _MAGIC = b"certcheck checkpoint %d\n" % FORMAT_VERSION
+# Version 1 only lacks the notes on groups.
+_READABLE = (b"certcheck checkpoint 1\n", _MAGIC)
 # A killed process loses nothing that was written. This bounds what a power cut can lose.
 _SYNC_SECONDS = 5.0
 
 _log = logging.getLogger("certcheck")
 
 
-class _Place(NamedTuple):
+class Place(NamedTuple):
     path: Path
     offset: int
     size: int
+
+    def read(self) -> bytes:
+        with self.path.open("rb") as stream:
+            stream.seek(self.offset)
+            return read_record(stream)
 
 
 @dataclass
@@ -52,7 +60,7 @@ class _Tree:
     name: str
     bound: int
     proved: int = 0
-    places: list[_Place] = default(default_factory=list)
+    places: list[Place] = default(default_factory=list)
 
     @property
     def size(self) -> int:
@@ -66,6 +74,8 @@ class Checkpoint:
         self._folder, self._incumbent, self._checker, self._jobs = Path(folder), incumbent, checker, jobs
         self._key = problem_key(incumbent.geometry.problem)
         self._unclaimed: dict[str, _Tree] = {}
+        # What was stored about groups: each note, and the records that follow it.
+        self.group_notes: list[tuple[dict[str, Any], list[Place]]] = []
         self._names: WeakKeyDictionary[Attempt, str] = WeakKeyDictionary()
         self._main: Attempt | None = None
         self._proved = 0
@@ -99,7 +109,7 @@ class Checkpoint:
         """The highest bound that earlier runs finished, checked again."""
         for tree in sorted(self._unclaimed.values(), key=lambda tree: -tree.proved):
             if tree.proved:
-                attempt = Attempt(self._incumbent.target(tree.proved), keep_proof)
+                attempt = Attempt(self._incumbent.target(tree.proved), Spool(keep_proof))
                 self._replay(tree, attempt)
                 if attempt.proved is not None:
                     self._proved = attempt.proved
@@ -132,15 +142,15 @@ class Checkpoint:
         proved = attempt.proved or 0
         self._proved = max(self._proved, proved)
         note = {"tree": self._names[attempt], "bound": subproof.bound, "proved": proved}
-        self._append(encode_record(note) + subproof.record)
+        self.append(encode_record(note) + subproof.record)
 
     def record_witness(self) -> None:
         best = self._incumbent.best
         if best is not None and best[0] < self._saved_error:
             self._saved_error = best[0]
-            self._append(encode_record({"witness": best[1].to_json()}))
+            self.append(encode_record({"witness": best[1].to_json()}))
 
-    def _append(self, records: bytes) -> None:
+    def append(self, records: bytes) -> None:
         if not self._writable:
             return
         try:
@@ -160,9 +170,10 @@ class Checkpoint:
     def _index(self, path: Path) -> None:
         """Read a file's notes, as far as it is whole. A killed run leaves its last record torn."""
         with path.open("rb") as stream, suppress(ProofError, InputError):
-            if not _MAGIC.startswith(first := stream.readline(len(_MAGIC) + 10)):
+            first = stream.readline(len(_MAGIC) + 10)
+            if first not in _READABLE and not _MAGIC.startswith(first):
                 _log.warning("%s is not a checkpoint of this release (%r), so it is not used.", path, first)
-            if first != _MAGIC or _note(stream).get("problem") != self._key:
+            if first not in _READABLE or _note(stream).get("problem") != self._key:
                 return
             end = os.fstat(stream.fileno()).st_size
             while True:
@@ -170,10 +181,12 @@ class Checkpoint:
                     witness = model_field(note, "witness", self._incumbent.geometry.problem.sample)
                     self._saved_error = min(self._saved_error, self._incumbent.offer(witness))
                     continue
+                if "tree" not in note:
+                    places = [_skip(path, stream, end) for _ in range(field(note, "records", int))]
+                    self.group_notes.append((note, places))
+                    continue
                 name, bound, proved = field(note, "tree", str), field(note, "bound", int), field(note, "proved", int)
-                place = _Place(path, stream.tell(), 4 + int.from_bytes(stream.read(4), "little"))
-                if stream.seek(place.offset + place.size) > end:
-                    return
+                place = _skip(path, stream, end)
                 tree = self._unclaimed.setdefault(name, _Tree(name, bound))
                 tree.places.append(place)
                 tree.proved = max(tree.proved, proved)
@@ -192,20 +205,25 @@ class Checkpoint:
         if refused:
             _log.warning("The checker refused %d of the subproofs in %s; they are redone.", refused, self._folder)
 
-    def _checked(self, places: list[_Place]) -> Iterator[tuple[bytes, Receipt] | None]:
+    def _checked(self, places: list[Place]) -> Iterator[tuple[bytes, Receipt] | None]:
         with ThreadPoolExecutor(self._jobs) as threads:
             for first in range(0, len(places), 4 * self._jobs):
                 if not self._incumbent.stopped():
                     yield from threads.map(self._check, places[first : first + 4 * self._jobs])
 
-    def _check(self, place: _Place) -> tuple[bytes, Receipt] | None:
+    def _check(self, place: Place) -> tuple[bytes, Receipt] | None:
         try:
-            with place.path.open("rb") as stream:
-                stream.seek(place.offset)
-                record = read_record(stream)
+            record = place.read()
             return record, self._checker.check(Subproof.from_record(record))
         except (OSError, ProofError, InputError):
             return None
+
+
+def _skip(path: Path, stream: BinaryIO, end: int) -> Place:
+    place = Place(path, stream.tell(), 4 + int.from_bytes(stream.read(4), "little"))
+    if stream.seek(place.offset + place.size) > end:
+        raise ProofError("the record is torn")
+    return place
 
 
 def _note(stream: BinaryIO) -> dict[str, Any]:

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from certcheck.checker.claims import model_field
+from certcheck.checker.groups import Group
 from certcheck.checker.ledger import SubproofChecker
 from certcheck.checker.points import Points
 from certcheck.checker.subproof import Subproof
@@ -21,7 +22,7 @@ from certcheck.runtime.effort import Effort
 from certcheck.search import runs
 from certcheck.search.attempt import Searcher
 from certcheck.search.geometry import Geometry
-from certcheck.search.incumbent import Incumbent, Target
+from certcheck.search.incumbent import Ceiling, Incumbent, Target
 from certcheck.search.kernels.blocks import Bytes
 from certcheck.search.kernels.node import IMPLIED
 from certcheck.search.kernels.space import STOP
@@ -66,7 +67,7 @@ def connect(effort: Effort, geometry: Geometry) -> Iterator[tuple[Searcher, int]
     """A searcher on the effort's cluster, and how many calls of it should be under way at once."""
     with client_of(effort.scheduler) as client:
         workers = Workers(client, partial(_load, geometry.problem, geometry.seed))
-        searcher = _ClusterSearcher(workers, geometry, effort.workers)
+        searcher = _ClusterSearcher(workers, effort.workers)
         try:
             # Two for each thread, so that the workers search while their last subproofs are checked here.
             yield searcher, effort.jobs or min(_MOST_TASKS, max(2 * workers.threads, effort.workers))
@@ -77,8 +78,8 @@ def connect(effort: Effort, geometry: Geometry) -> Iterator[tuple[Searcher, int]
 class _ClusterSearcher:
     """Whatever the cluster fails to deliver is searched here."""
 
-    def __init__(self, workers: Workers, geometry: Geometry, local_threads: int) -> None:
-        self._workers, self._geometry = workers, geometry
+    def __init__(self, workers: Workers, local_threads: int) -> None:
+        self._workers = workers
         self._local_threads = threading.Semaphore(local_threads)
         self._reported: set[str] = set()
 
@@ -103,7 +104,7 @@ class _ClusterSearcher:
         with self._local_threads:
             try:
                 run = runs.prove(target, roots, work_limit, seed)
-                SubproofChecker(self._geometry.points).check(run.subproof)
+                SubproofChecker(target.incumbent.geometry.points).check(run.subproof)
             except ProofError:
                 return runs.prove(target, roots, work_limit, seed, exact_only=True)
         self._report("The checker refused a worker's subproof")
@@ -111,12 +112,10 @@ class _ClusterSearcher:
 
     def _ask(self, target: Target, roots: Bytes, work_limit: int, seed: int) -> Any:
         """A worker's reply, or None."""
-        best = target.incumbent.best
-        witness = best and json.dumps(best[1].to_json())
+        best, group = target.incumbent.best, target.incumbent.geometry.group
+        call, start = (_search, best and json.dumps(best[1].to_json())) if group is None else (_search_group, group)
         try:
-            return self._workers.ask(
-                _search, (witness, target.bound, roots, work_limit, seed), partial(_stopped, target)
-            )
+            return self._workers.ask(call, (start, target.bound, roots, work_limit, seed), partial(_stopped, target))
         except NoReplyError as reason:
             if not _stopped(target):
                 self._report(str(reason))
@@ -124,10 +123,13 @@ class _ClusterSearcher:
 
     def _read(self, reply: Any, target: Target, work_limit: int) -> runs.Run:
         record, opens, work, witness = reply
-        if witness is not None:
-            target.incumbent.offer(_model(witness, self._geometry))
+        geometry = target.incumbent.geometry
+        if witness is not None and geometry.group is None:
+            target.incumbent.offer(_model(witness, geometry))
+        elif witness is not None:
+            target.incumbent.offer_vector(np.array(witness, float).reshape(geometry.stride))
         subproof = Subproof.from_record(record)
-        nodes = np.frombuffer(opens, np.uint8).reshape(-1, len(self._geometry.points)).copy()
+        nodes = np.frombuffer(opens, np.uint8).reshape(-1, len(geometry.points)).copy()
         # The checker vouches for the nodes, but not for the search's marks on them, which the kernels read.
         if not len(subproof.kinds) or (nodes == IMPLIED).any():
             raise ProofError("the subproof has no steps, or marks a free point")
@@ -163,3 +165,12 @@ def _search(
     run = runs.prove(incumbent.target(bound), np.array(roots), work_limit, seed)
     found = json.dumps(incumbent.best[1].to_json()) if incumbent.best and incumbent.best is not given else None
     return run.subproof.record, run.opens.tobytes(), run.work, found
+
+
+def _search_group(
+    geometry: Geometry, group: Group, bound: int, roots: Bytes, work_limit: int, seed: int
+) -> tuple[bytes, bytes, int, list[float] | None]:
+    """On a worker: as `_search`, for a group. Its classifier stays a vector."""
+    ceiling = Ceiling(Incumbent(geometry, lambda: False), group)
+    run = runs.prove(ceiling.target(bound), np.array(roots), work_limit, seed)
+    return run.subproof.record, run.opens.tobytes(), run.work, ceiling.vector.tolist() if ceiling.vector.any() else None

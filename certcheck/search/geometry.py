@@ -24,6 +24,7 @@ Vector = NDArray[np.float64]
 # Strict literals are tightened by this fraction of the margin: far above the tolerance, far below real gaps.
 _STRICTNESS = 100 * TOLERANCE
 _CELLS_AT_ONCE = 1 << 16
+_ROUNDEST_Q = 16
 
 
 class Geometry:
@@ -169,10 +170,15 @@ class Geometry:
         """Just inside it; or, without a margin, so long that most right points have a score above 1."""
         return vector * ((1 - 1e-9) / (self._length(vector) or 1) if self.margin else 1e3 / (np.abs(vector).max() or 1))
 
-    def norm_gradient(self, vector: Vector) -> Vector:
-        length = self._length(vector)
-        slopes = np.sign(vector) * self.costs * (np.abs(vector * self.costs) / (length or 1)) ** min(self.q - 1, 100)
-        return slopes * length / (slopes @ vector or 1)
+    def norm_gradient(self, vector: Vector, blur: float) -> tuple[Vector, Vector]:
+        """At a vector on the sphere: the norm's slopes, and curvatures for each coordinate that are at least its own.
+
+        The ball's corners are rounded off, over `blur` times the size of an average coordinate.
+        """
+        q = min(self.q, _ROUNDEST_Q)
+        curvatures = self.costs**2 * np.hypot(vector * self.costs, blur / max(1, self.bounded)) ** (q - 2)
+        curvatures /= curvatures @ vector**2 or 1
+        return curvatures * vector, curvatures * max(1, q - 1)
 
     def _length(self, vector: Vector) -> float:
         sizes = np.abs(vector * self.costs)

@@ -1,4 +1,4 @@
-"""The best classifier so far, and the bound that a group of running kernels is out to prove."""
+"""The best classifier so far, and the bound that running kernels are out to prove."""
 
 import threading
 import weakref
@@ -6,8 +6,10 @@ from collections.abc import Callable
 from fractions import Fraction
 
 import numpy as np
+from numpy.typing import NDArray
 
 from certcheck.checker.bounds import witness_error
+from certcheck.checker.groups import Group
 from certcheck.problem.errors import ProofError
 from certcheck.problem.halfspace import Halfspace
 from certcheck.problem.numbers import total
@@ -55,10 +57,15 @@ class Incumbent:
             return self._whole + 1
         with self._lock:
             if error < self.error:
-                self.error, self.best = error, (error, witness)
-                for target in self.targets:
-                    target.publish()
+                self.best = error, witness
+                self._improve(error)
         return error
+
+    def _improve(self, error: int) -> None:
+        with self._lock:
+            self.error = min(self.error, error)
+            for target in self.targets:
+                target.publish()
 
     def offer_vector(self, vector: Vector) -> None:
         """Find an exact classifier that is right wherever the vector seems to be."""
@@ -66,11 +73,21 @@ class Incumbent:
         with self._rounding:
             self._round(vector)
 
-    def _round(self, vector: Vector) -> None:
+    def seeming_error(self, vector: Vector) -> int:
+        """The error as floating point sees it."""
+        return total(self.geometry.points.weights[~self._judged(vector)[1]])
+
+    def _judged(self, vector: Vector) -> tuple[Vector, NDArray[np.bool_]]:
+        """Each point's slack, and whether it seems right."""
         geometry = self.geometry
         sides = geometry.sides[::2]
         slacks = geometry.rows @ vector - (sides if geometry.margin else 0)
-        right = slacks >= (-2 * TOLERANCE if geometry.margin else np.where(sides > 0, 2 * TOLERANCE, -2 * TOLERANCE))
+        needed = -2 * TOLERANCE if geometry.margin else np.where(sides > 0, 2 * TOLERANCE, -2 * TOLERANCE)
+        return slacks, slacks >= needed
+
+    def _round(self, vector: Vector) -> None:
+        geometry = self.geometry
+        slacks, right = self._judged(vector)
         hoped = total(geometry.points.weights[~right])
         if hoped >= self.error or not right.any() or not np.isfinite(vector).all() or right.tobytes() in self._tried:
             return
@@ -95,6 +112,26 @@ class Incumbent:
             target = Target(self, self.error if bound is None else bound)
             self.targets.add(target)
         return target
+
+
+class Ceiling(Incumbent):
+    """A group's best classifier. It only caps the bound that is tried, so floating point may judge it."""
+
+    def __init__(self, whole: Incumbent, group: Group) -> None:
+        super().__init__(whole.geometry.restricted(group), whole.stopped)
+        # Stopping the whole search stops the group's kernels too.
+        self.targets, self._lock = whole.targets, whole._lock
+        self.vector: Vector = np.zeros(self.geometry.stride)
+
+    def offer(self, witness: Halfspace) -> int:
+        self.offer_vector(self.geometry.vector(witness))
+        return self.error
+
+    def offer_vector(self, vector: Vector) -> None:
+        error = self.seeming_error(vector)
+        if error < self.error or not self.vector.any():
+            self.vector = vector.copy()
+        self._improve(error)
 
 
 class Target:
@@ -126,6 +163,10 @@ class Target:
     def hand_back(self, work: int) -> None:
         """Have the running kernels give up their open nodes once they have done this much work; at 0, no longer."""
         self.signals[HAND_BACK] = work
+
+    @property
+    def is_handing_back(self) -> bool:
+        return bool(self.signals[HAND_BACK])
 
     def in_shares(self, bound: int) -> int:
         """The least sum of shares that is above bound − 1."""

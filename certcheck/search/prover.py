@@ -1,44 +1,52 @@
 """Asking the search for bounds on OPT, and keeping what the checker accepts."""
 
+import logging
 import math
 import time
 from collections.abc import Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from fractions import Fraction
-from functools import cached_property
-
-import numpy as np
+from typing import TYPE_CHECKING, Any
 
 from certcheck.checker.bounds import Bounds
 from certcheck.checker.ledger import SubproofChecker
 from certcheck.checker.points import Points
 from certcheck.checker.proof import Proof
+from certcheck.problem.errors import ProofError
 from certcheck.problem.halfspace import Halfspace
 from certcheck.problem.margin import MarginProblem
-from certcheck.problem.numbers import total
 from certcheck.runtime.effort import Effort
 from certcheck.runtime.interrupts import on_interrupt
 from certcheck.runtime.pacing import load_untimed
 from certcheck.search import runs
-from certcheck.search.attempt import Attempt, Searcher, TaskResult, run_task
-from certcheck.search.geometry import Geometry, Vector
+from certcheck.search.attempt import Searcher
+from certcheck.search.geometry import Geometry
 from certcheck.search.incumbent import Incumbent
-from certcheck.search.kernels.entry import kernels
-from certcheck.search.ladder import Ladder
+from certcheck.search.jobs import Job
+from certcheck.search.kernels.entry import balancing_kernel, kernels
 from certcheck.search.layout import MAX_FEATURES, require_room
-from certcheck.search.smoothing import smooth_start
+from certcheck.search.spool import Spool
+from certcheck.search.whole_tree import WholeTree
+from certcheck.search.witnesses import FIRST_CLIMB_PER_CELL, WitnessSearch
 
-# Work is counted in units of roughly a nanosecond.
+if TYPE_CHECKING:
+    from certcheck.search.checkpoint import Checkpoint
+    from certcheck.search.groups.summing import GroupSum
+    from certcheck.search.schedule import Schedule
+
+# A small problem gets this much work in the caller's thread, before any other is started.
 _FIRST_WORK = 30_000_000
-_TASK_WORK = 400_000_000
-_SHORT_WORK, _SHORT_WORK_PER_CELL = 7_500_000, 50
-_CLIMB_WORK_PER_CELL, _POLISH_WORK_PER_CELL = 100, 2000
 # A sample with more cells than this may keep one node busy for longer than Ctrl-C should wait.
 _INLINE_CELLS = 20_000
-# Past either of these, a sigmoid fit gives a better first classifier than local search does.
-_SMOOTH_POINTS_PER_AXIS, _SMOOTH_CELLS = 300, 100_000
+_POLISH_WORK_PER_CELL, _MOST_POLISH_WORK, _POLISH_TURNS = 1000, 150_000_000, 4
+# The growth of the groups' epochs. A goal may be near, and is passed by less in smaller steps.
+_GROWTH, _GROWTH_TO_A_GOAL = 6.0, 3.0
 _POLL_SECONDS = 0.1
+# The first guesses at the main tree's work are too rough to report.
+_OUTLOOK_WORK = 2_000_000_000
+
+_log = logging.getLogger("certcheck")
 
 
 def prove_bounds(
@@ -58,7 +66,7 @@ def prove_bounds(
     prover = _Prover(problem, effort, goal, known)
     try:
         for hint in hints:
-            prover.start_from(hint)
+            prover.witnesses.start_at(prover.geometry.vector(hint))
         if not prover.finished and not effort.spent:
             require_room(problem.sample.dimension)
             load_untimed(effort, kernels)
@@ -70,32 +78,32 @@ def prove_bounds(
                 prover.polish()
     except KeyboardInterrupt:
         effort.interrupted = True
-    upper, witness = prover.incumbent.witness
-    return Bounds(prover.lower * prover.points.unit, upper, witness, prover.proof)
+    return prover.bounds()
 
 
 class _Prover:
-    """Shares the effort between three things: the bound that was asked for, a lower rung, and a better classifier."""
+    """Runs the jobs that the schedule picks, until the bounds settle the question or the effort is spent."""
 
     def __init__(self, problem: MarginProblem, effort: Effort, goal: Fraction | None, known: Bounds | None) -> None:
         self.effort, self.points = effort, Points.of(problem)
         self.geometry = Geometry(problem, self.points, effort.seed)
-        self.incumbent = Incumbent(self.geometry, lambda: effort.spent)
+        self.incumbent = Incumbent(self.geometry, lambda: self._ending or effort.spent)
+        self.witnesses = WitnessSearch(self.incumbent)
         self.goal = None if goal is None else math.ceil(goal / self.points.unit)
-        self.lower, self.proof = 0, Proof()
-        self.walk = np.zeros(self.geometry.stride)
+        self._ending = False
+        self._known = 0, Proof()
         if known is not None:
-            self.lower, self.proof = math.ceil(known.lower / self.points.unit), known.proof
+            self._known = math.ceil(known.lower / self.points.unit), known.proof
             self.incumbent.offer(known.witness)
-        self.searcher: Searcher = runs.prove
-        self.ladder = Ladder(easy=total(self.points.weights) // (2 * self.geometry.dimension + 2))
-        self.rung: Attempt | None = None
-        self.climbs = self.climb_work = self.ladder_work = 0
-        self.started = time.monotonic()
+        self._searcher: Searcher = runs.prove
+        self._checkpoint: Checkpoint | None = None
+        self._tree: WholeTree | None = None
+        self._groups: GroupSum | None = None
 
-    @cached_property
-    def checker(self) -> SubproofChecker:
-        return SubproofChecker(self.points)
+    @property
+    def lower(self) -> int:
+        tree, groups = self._tree, self._groups
+        return max(self._known[0], tree.lower if tree else 0, groups.partition.lower if groups else 0)
 
     @property
     def finished(self) -> bool:
@@ -107,162 +115,108 @@ class _Prover:
     def refuted(self) -> bool:
         return self.goal is not None and self.lower < self.incumbent.error < self.goal
 
-    def polish(self) -> None:
-        """The first classifier below the goal may be a constant, which tells a user little."""
-        self.goal = None
-        for _ in range(2):
-            self._climb(min(_TASK_WORK, _POLISH_WORK_PER_CELL * self.geometry.rows.size))
+    def bounds(self) -> Bounds:
+        proofs = [self._known]
+        if self._tree:
+            proofs.append((self._tree.lower, self._tree.proof))
+        if self._groups:
+            with suppress(ProofError):
+                proofs.append(self._groups.partition.checked(self.points))
+        lower, proof = max(proofs, key=lambda pair: pair[0])
+        upper, witness = self.incumbent.witness
+        return Bounds(lower * self.points.unit, upper, witness, proof)
 
     def interrupt(self) -> None:
         self.effort.interrupted = True
         self.incumbent.stop()
 
-    def start_from(self, hint: Halfspace) -> None:
-        self._start_at(self.geometry.vector(hint))
-
-    def _start_at(self, vector: Vector) -> None:
-        before = self.incumbent.error
-        self.incumbent.offer_vector(vector)
-        if self.incumbent.error < before or not self.walk.any():
-            self.walk = vector
+    def polish(self) -> None:
+        """The first classifier below the goal may be a constant, which tells a user little."""
+        work_limit = min(_MOST_POLISH_WORK, _POLISH_WORK_PER_CELL * self.geometry.rows.size)
+        for _ in range(_POLISH_TURNS):
+            self.witnesses.improve(work_limit, self.lower)
 
     def run(self, resources: ExitStack) -> None:
         effort, cells = self.effort, self.geometry.rows.size
-        self.workers = effort.workers
+        self._tree = tree = self._connected_tree(resources)
+        inline = cells <= _INLINE_CELLS and effort.scheduler is None
+        # The tree meets good classifiers too, but would go on proving after one had settled a goal.
+        if inline and (self.goal is not None or self.witnesses.starts_smooth):
+            self.witnesses.improve(FIRST_CLIMB_PER_CELL * cells, self.lower if self.goal is None else self.goal - 1)
+        if self.finished:
+            return
+        tree.aim_at(self.goal)
+        if inline and (job := tree.main_job(_FIRST_WORK)):
+            job.finish(job.run())
+        if not self.finished:
+            from certcheck.search.schedule import Schedule
+
+            self._run_in_threads(Schedule(effort, self.incumbent, self.witnesses, tree, self._new_groups, self.goal))
+
+    def _connected_tree(self, resources: ExitStack) -> WholeTree:
+        effort, checker = self.effort, SubproofChecker(self.points)
+        self._workers = effort.workers
         if effort.scheduler is not None:
             from certcheck.search.cluster import connect
 
-            self.searcher, self.workers = resources.enter_context(connect(effort, self.geometry))
-        self.checkpoint = None
+            self._searcher, self._workers = resources.enter_context(connect(effort, self.geometry))
         if effort.checkpoint is not None:
             from certcheck.search.checkpoint import Checkpoint
 
-            self.checkpoint = resources.enter_context(
-                Checkpoint(effort.checkpoint, self.incumbent, self.checker, effort.workers)
-            )
-            if stored := self.checkpoint.best_proof(self.effort.keep_proofs):
-                self._take_bound(stored)
-        inline = cells <= _INLINE_CELLS and effort.scheduler is None
-        # The tree meets good classifiers too, but would go on proving after one had settled a goal.
-        if inline and (self.goal is not None or self._starts_smooth):
-            self._climb(_CLIMB_WORK_PER_CELL * cells)
-        if self.finished:
-            return
-        self.main = self._attempt(self.goal)
-        if inline and (task := self.main.next_task(1)):
-            self._enter(self.main, run_task(self.searcher, self.checker, self.main.target, task, _FIRST_WORK, False))
-        if not self.finished:
-            with ThreadPoolExecutor(self.workers, "certcheck") as threads:
-                try:
-                    self._run_in_threads(threads)
-                finally:
-                    self.incumbent.stop()
+            checkpoint = Checkpoint(effort.checkpoint, self.incumbent, checker, effort.workers)
+            self._checkpoint = resources.enter_context(checkpoint)
+        return WholeTree(self.incumbent, checker, self._searcher, self._workers, effort.keep_proofs, self._checkpoint)
 
-    def _attempt(self, bound: int | None) -> Attempt:
-        attempt = Attempt(self.incumbent.target(bound), self.effort.keep_proofs)
-        if self.checkpoint:
-            self.checkpoint.resume(attempt)
-            self._take_bound(attempt)
-        return attempt
+    def _new_groups(self, schedule: "Schedule") -> "GroupSum":
+        from certcheck.search.groups.saving import GroupLog
+        from certcheck.search.groups.solving import Workshop
+        from certcheck.search.groups.summing import GroupSum
 
-    @property
-    def _starts_smooth(self) -> bool:
-        geometry = self.geometry
-        return len(self.points) > _SMOOTH_POINTS_PER_AXIS * geometry.dimension or geometry.rows.size > _SMOOTH_CELLS
+        effort, checkpoint = self.effort, self._checkpoint
+        spool = Spool(effort.keep_proofs or checkpoint is not None)
+        shop = Workshop(self.points, self.incumbent, self._searcher, spool)
+        growth = _GROWTH if self.goal is None else _GROWTH_TO_A_GOAL
+        log = GroupLog(checkpoint, effort.workers) if checkpoint else None
+        self._groups = GroupSum(shop, self.witnesses, schedule.lesser_work_left, self._workers, growth, log)
+        if self._groups.useful:
+            load_untimed(effort, balancing_kernel)
+        return self._groups
 
-    def _climb(self, work_limit: int) -> None:
-        self.climbs += 1
-        if self.climbs == 1 and self._starts_smooth:
-            self._start_at(smooth_start(self.geometry, self.incumbent.target().weights, self.incumbent.stopped))
-            self.climb_work += work_limit
-            return
-        enough = self.lower if self.goal is None else self.goal - 1
-        self.climb_work += runs.climb(self.incumbent.target(), self.walk, work_limit, self.climbs, enough)
+    def _run_in_threads(self, schedule: "Schedule") -> None:
+        running: dict[Future[Any], Job] = {}
+        with ThreadPoolExecutor(self._workers, "certcheck") as threads:
+            try:
+                self._keep_busy(schedule, threads, running)
+            finally:
+                self._ending = True
+                self.incumbent.stop()
+        self._ending = False
+        # A stopped job may still have proved something.
+        for future, job in running.items():
+            job.finish(future.result())
 
-    def _enter(self, attempt: Attempt, done: TaskResult) -> None:
-        attempt.enter(done)
-        if done.checked and attempt is not self.main:
-            self.ladder_work += done.checked[0].work
-        if done.checked and self.checkpoint:
-            self.checkpoint.record(attempt, done.checked[0].subproof)
-        self._take_bound(attempt)
-
-    def _take_bound(self, attempt: Attempt) -> None:
-        if (proved := attempt.proved) is not None and proved > self.lower:
-            self.lower, self.proof = proved, attempt.proof
-            self.ladder.record(proved, attempt.work)
-        elif proved is not None and attempt is self.rung:
-            # It met a tie that has no proof, and a new rung would meet it again.
-            attempt.failed = True
-
-    def _run_in_threads(self, threads: ThreadPoolExecutor) -> None:
-        effort = self.effort
-        running: dict[Future[TaskResult | None], Attempt | None] = {}
-        reported = time.monotonic()
+    def _keep_busy(self, schedule: "Schedule", threads: ThreadPoolExecutor, running: dict[Future[Any], Job]) -> None:
+        effort, reported, warned = self.effort, time.monotonic(), False
         while not self.finished and not effort.spent:
-            while len(running) < self.workers and (started := self._start(threads, list(running.values()))):
-                running[started[0]] = started[1]
+            while len(running) < self._workers and (job := schedule.next_job(self.lower)):
+                running[threads.submit(job.run)] = job
             if not running:
                 break
             for future in wait(running, min(_POLL_SECONDS, effort.seconds_left), FIRST_COMPLETED).done:
-                attempt, done = running.pop(future), future.result()
-                if attempt and done:
-                    self._enter(attempt, done)
-            if self.checkpoint:
-                self.checkpoint.record_witness()
-            if effort.progress and time.monotonic() - reported > 2 * _POLL_SECONDS:
+                running.pop(future).finish(future.result())
+            if self._checkpoint:
+                self._checkpoint.record_witness()
+            if time.monotonic() - reported > 2 * _POLL_SECONDS:
                 reported = time.monotonic()
-                effort.progress(self.lower * self.points.unit, self.incumbent.error * self.points.unit)
+                if effort.progress:
+                    effort.progress(self.lower * self.points.unit, self.incumbent.error * self.points.unit)
+                warned = warned or self._warn_if_endless(schedule)
 
-    def _start(
-        self, threads: ThreadPoolExecutor, running: list[Attempt | None]
-    ) -> tuple[Future[TaskResult | None], Attempt | None] | None:
-        main, done = self.main, self.main.work + self.ladder_work
-        if main.proved is not None:
-            return None
-        # A first good classifier is worth most; later ones get a falling share of the work.
-        first = _CLIMB_WORK_PER_CELL * self.geometry.rows.size
-        due = first + int(min(done / 4, 6000 * math.sqrt(done)))
-        if None not in running and self.climb_work < due // 2 + 1:
-            return threads.submit(self._climb, min(due - self.climb_work, max(first, _TASK_WORK))), None
-        if not self.climb_work:
-            return None
-        self._renew_rung()
-        attempts = [self.rung, main] if self.ladder_work <= self._ladder_share() * done else [main, self.rung]
-        # A task starts with no conflicts, and in a large sample finding them again is costly.
-        short, longest = _SHORT_WORK + _SHORT_WORK_PER_CELL * self.geometry.rows.size, _TASK_WORK
-        for attempt in filter(None, attempts):
-            if task := attempt.next_task(self.workers):
-                # Short tasks at first, so that there are soon enough open nodes for every worker of a cluster.
-                work_limit = short + min(longest, attempt.work // self.workers)
-                encode = self.effort.keep_proofs or self.checkpoint is not None
-                return threads.submit(
-                    run_task, self.searcher, self.checker, attempt.target, task, work_limit, encode
-                ), attempt
-            if attempt in running:
-                attempt.target.hand_back(short)
-                # The other attempt only fills the wait.
-                longest = 0
-        return None
-
-    def _renew_rung(self) -> None:
-        if (rung := self.rung) is not None:
-            if rung.proved is None and self.ladder.gives_up(rung.target.bound, rung.work, self.lower):
-                self.ladder.record_miss(rung.target.bound)
-            elif rung.proved is None or rung.failed:
-                return
-        bound = self.ladder.next_rung(self.lower, self.main.target.bound, self._work_left())
-        self.rung = None if bound is None else self._attempt(bound)
-
-    def _work_left(self) -> float:
-        done = self.main.work + self.ladder_work + self.climb_work
-        return self.effort.seconds_left * done / max(1e-3, time.monotonic() - self.started)
-
-    def _ladder_share(self) -> float:
-        """Little while the full proof looks within reach, and most once it does not."""
-        predicted = self.ladder.predicted_work(self.main.target.bound)
-        if not predicted:
-            return 0.5
-        if self.effort.deadline < math.inf:
-            return 0.9 if predicted > 4 * (self._work_left() + self.main.work) else 0.1
-        return 0.5 if predicted > 1e13 else 0.1
+    def _warn_if_endless(self, schedule: "Schedule") -> bool:
+        if self.effort.deadline < math.inf or schedule.work < _OUTLOOK_WORK or not schedule.out_of_reach:
+            return False
+        _log.warning(
+            "%s looks out of reach. The bounds keep improving; Ctrl-C or a time limit ends the run with them, proved.",
+            "The exact optimum" if self.goal is None else "A verdict at this δ",
+        )
+        return True

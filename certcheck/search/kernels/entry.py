@@ -1,4 +1,4 @@
-"""The one function that Python calls, so that the kernels are compiled and loaded once."""
+"""The functions that Python calls. Each is compiled and loaded once, when a problem first needs it."""
 
 import threading
 from collections.abc import Callable
@@ -6,12 +6,13 @@ from functools import cache
 
 from numba import int64
 
+from certcheck.search.kernels.balancing import Balance, balance
 from certcheck.search.kernels.blocks import block_at
 from certcheck.search.kernels.compiling import compiled
 from certcheck.search.kernels.insertion import Climb, climb
 from certcheck.search.kernels.tree import Tree, search
 
-_climb_at, _tree_at = block_at(Climb), block_at(Tree)
+_climb_at, _tree_at, _balance_at = block_at(Climb), block_at(Tree), block_at(Balance)
 _loading = threading.Lock()
 
 
@@ -31,3 +32,18 @@ def kernels() -> Callable[[int, int], None]:
     """Takes the addresses of a Climb and a Tree, either of which may be 0."""
     with _loading:
         return _loaded()
+
+
+def _run_balance(address: int) -> None:
+    balance(_balance_at(address))
+
+
+@cache
+def _loaded_balance() -> Callable[[int], None]:
+    return compiled(_run_balance, (int64,), "the choice of groups")
+
+
+def balancing_kernel() -> Callable[[int], None]:
+    """Takes the address of a Balance."""
+    with _loading:
+        return _loaded_balance()

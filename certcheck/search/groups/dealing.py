@@ -1,0 +1,124 @@
+"""Cutting a sample into groups that each resemble the whole."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from certcheck.checker.groups import Group
+from certcheck.problem.numbers import Integers
+from certcheck.search.geometry import Geometry, Vector
+from certcheck.search.kernels.balancing import Balance
+from certcheck.search.kernels.blocks import Buffer, Ints
+from certcheck.search.kernels.entry import balancing_kernel
+from certcheck.search.kernels.lanes import TILE
+
+# The likelihood of a classifier falls by this factor for each typical point that it gets wrong.
+_LENIENCY = 0.015
+# The noise on a score, as a part of the median distance from the witness's boundary.
+_BLUR = 0.17
+_CORNER_BLUR = 0.7
+# A belief starts at most this many times as wide as the witness is long.
+_WIDEST_PRIOR = 30.0
+_LEAST_SWEEPS, _MOST_SWEEPS = 3, 16
+_WORK_PER_FIT, _WORK_PER_UPDATE = 20, 150
+
+
+def united(groups: Sequence[Group]) -> Group:
+    return _group_of(np.concatenate([g.members for g in groups]), np.concatenate([g.weights for g in groups]))
+
+
+def _group_of(members: Ints, weights: Integers) -> Group:
+    distinct, places = np.unique(members, return_inverse=True)
+    sums = np.zeros(len(distinct), weights.dtype)
+    np.add.at(sums, places, weights)
+    return Group(distinct, sums)
+
+
+class Deal:
+    """Points dealt out like cards, in order of label and of score under a good classifier, the `witness`.
+
+    A point that weighs several times the `typical` weight is cut into pieces, which go to different groups.
+    """
+
+    def __init__(self, geometry: Geometry, whole: Group, witness: Vector, typical: int, count: int) -> None:
+        self._geometry, self._witness, self._typical = geometry, witness, typical
+        scores = geometry.rows[whole.members] @ witness - geometry.sides[2 * whole.members]
+        order = np.lexsort((scores, geometry.points.strict[2 * whole.members]))
+        weights = whole.weights[order]
+        pieces = np.clip(weights // typical, 1, count).astype(np.int64)
+        owners = np.arange(len(order)).repeat(pieces)
+        ranks = np.arange(len(owners)) - (pieces.cumsum() - pieces)[owners]
+        self._members = whole.members[order][owners]
+        self._weights = (weights // pieces)[owners] + (ranks < (weights % pieces)[owners])
+        self._count = min(count, len(owners))
+        self._groups = np.arange(len(owners)) % self._count
+
+    def groups(self) -> list[Group]:
+        order = self._groups.argsort(kind="stable")
+        parts = np.split(order, np.bincount(self._groups).cumsum()[:-1])
+        return [_group_of(self._members[part], self._weights[part]) for part in parts if len(part)]
+
+    def balance(self, work_limit: float, seed: int, signals: Ints) -> int:
+        """Swap points between the groups, a tile of groups at a time. Return the work done."""
+        blocks = -(-self._count // TILE)
+        block_of, work = self._groups % blocks, 0
+        for block in range(blocks):
+            chosen = np.flatnonzero(block_of == block)
+            count = len(range(block, self._count, blocks))
+            within, spent = self._balanced(chosen, count, work_limit / blocks, seed, signals)
+            self._groups[chosen], work = within * blocks + block, work + spent
+        return work
+
+    def _balanced(self, chosen: Ints, count: int, work_limit: float, seed: int, signals: Ints) -> tuple[Ints, int]:
+        dimension, stride = self._geometry.dimension, self._geometry.stride
+        strata = -(-len(chosen) // count)
+        # The last stratum is filled with rows of zeros, which fit every group alike.
+        rows, (scores, masses) = np.zeros((strata * count, stride)), np.zeros((2, strata * count))
+        rows[: len(chosen)], scores[: len(chosen)] = self._standardised(self._members[chosen])
+        masses[: len(chosen)] = np.minimum(self._weights[chosen] / self._typical, 4)
+        groups = np.arange(len(rows)) % count
+        sweep_work = len(rows) * (count * _WORK_PER_FIT + _WORK_PER_UPDATE + dimension * stride)
+        sweeps = int(min(_MOST_SWEEPS, max(_LEAST_SWEEPS, work_limit / sweep_work)))
+        draw = np.random.default_rng(seed)
+        visits = np.concatenate([draw.permutation(strata) for _ in range(sweeps)])
+        # At first each point pulls its score towards the witness's, the more so the nearer it is to the boundary.
+        precisions = 0.3 * masses / (scores**2 + 0.25)
+        state = Balance(
+            dimension=dimension,
+            stride=stride,
+            group_count=count,
+            stratum_count=strata,
+            visit_count=len(visits),
+            visits=visits,
+            rows=rows,
+            groups=groups,
+            leniencies=_LENIENCY**masses,
+            blur=_BLUR**2,
+            precisions=precisions,
+            pulls=precisions * scores,
+            covariances=Buffer(count * dimension * stride),
+            means=Buffer(count * stride),
+            tile=Buffer(dimension * TILE),
+            scores=Buffer(TILE),
+            variances=Buffer(TILE),
+            fits=Buffer(count * TILE),
+            direction=Buffer(stride),
+            signals=signals,
+        )
+        balancing_kernel()(state.lay_out())
+        return groups[: len(chosen)], sweeps * sweep_work
+
+    def _standardised(self, members: Ints) -> tuple[Vector, Vector]:
+        """Rows with the margin taken in, in coordinates where the witness is typical; and the witness's scores."""
+        geometry, witness = self._geometry, self._witness
+        rows = geometry.rows[members]
+        if geometry.margin:
+            rows -= np.outer(geometry.sides[2 * members], geometry.norm_gradient(witness, blur=_CORNER_BLUR)[0])
+        scores = rows @ witness
+        spread = float(np.median(np.abs(scores))) or 1.0
+        bounded = max(1, geometry.bounded)
+        length = max(float(np.linalg.norm(witness * geometry.costs)) / math.sqrt(bounded), 1 / bounded)
+        widest = _WIDEST_PRIOR * max(float(np.abs(witness).max()), spread)
+        widths = np.where(geometry.costs > 0, np.minimum(length * geometry.inverse_costs, widest), widest)
+        return rows * (widths / spread), scores / spread

@@ -1,0 +1,128 @@
+"""How a search shares its work between the main tree, lesser bounds and better classifiers.
+
+Work is counted in units of roughly a nanosecond, so that a run with one job and no time limit repeats exactly.
+"""
+
+import math
+import time
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from certcheck.runtime.effort import Effort
+from certcheck.search.groups.summing import GroupSum
+from certcheck.search.incumbent import Incumbent
+from certcheck.search.jobs import Job
+from certcheck.search.whole_tree import LONGEST_TASK, WholeTree
+from certcheck.search.witnesses import FIRST_CLIMB_PER_CELL, WitnessSearch
+
+# Classifiers get a quarter of the work at first, and later this multiple of its square root.
+_WITNESS_PART, _WITNESS_ROOTS, _WITNESS_ROOTS_OUT_OF_REACH = 0.25, 6000, 17_000
+# The main tree's part, by whether it looks within reach. With no time limit it is the only way to end.
+_WITHIN_REACH, _UNSURE, _WITHOUT_LIMIT, _OUT_OF_REACH = 0.92, 0.5, 0.3, 0.02
+# With no time limit, these are taken for the work that a user will wait for, and that nobody will.
+_PATIENCE, _HOPELESS = 1e12, 1e16
+_FEW_GROUPS = 3
+# A node cannot be left half done, and the root costs about this much for each point, and each of its pivots.
+_ROOT_WORK_PER_POINT, _ROOT_WORK_PER_SQUARE = 10_000, 40
+
+
+class Schedule:
+    def __init__(
+        self,
+        effort: Effort,
+        incumbent: Incumbent,
+        witnesses: WitnessSearch,
+        tree: WholeTree,
+        new_groups: Callable[["Schedule"], GroupSum],
+        goal: int | None,
+    ) -> None:
+        self._effort, self._incumbent, self._witnesses, self._tree = effort, incumbent, witnesses, tree
+        self._new_groups, self._goal = new_groups, goal
+        self.groups: GroupSum | None = None
+        self._climbing = False
+        self._started, self._deadline, self._work_before = time.monotonic(), effort.deadline, self.work
+
+    @property
+    def work(self) -> int:
+        return self._tree.main.work + self._lesser_work + self._witnesses.work
+
+    @property
+    def _lesser_work(self) -> int:
+        return self._tree.ladder_work + (self.groups.work if self.groups else 0)
+
+    def work_left(self) -> float:
+        """Until the time limit, at the pace so far."""
+        # Loading a kernel moves the deadline, and is no part of the pace either.
+        paused = self._effort.deadline - self._deadline if self._deadline < math.inf else 0
+        seconds = time.monotonic() - self._started - paused
+        return self._effort.seconds_left * (self.work - self._work_before + 1e7) / (seconds + 0.01)
+
+    def lesser_work_left(self) -> float:
+        left = self.work_left()
+        if left == math.inf:
+            return left
+        return (left - self._witness_due(self.work + left) + self._witness_due(self.work)) * (1 - self._main_part())
+
+    def next_job(self, proved: int) -> Job | None:
+        """`proved` is the best lower bound so far."""
+        if self._tree.main.proved is not None:
+            return None
+        due, done = self._witness_due(self.work - self._witnesses.work), self._witnesses.work
+        if not self._climbing and done <= 0.7 * due:
+            return self._witness_job(int(due - done), proved)
+        if not done:
+            return None
+        self.groups = self.groups or self._new_groups(self)
+        return next(filter(None, self._proving_jobs(self.groups, proved)), None)
+
+    def _proving_jobs(self, groups: GroupSum, proved: int) -> Iterator[Job | None]:
+        """In order of preference. A later one only fills a wait."""
+        tree, geometry, part = self._tree, self._incumbent.geometry, self._main_part()
+        root = len(geometry.points) * (_ROOT_WORK_PER_POINT + _ROOT_WORK_PER_SQUARE * geometry.dimension**2)
+        main_is_due = max(tree.main.work, root * (not tree.main.tasks)) < part * (tree.main.work + self._lesser_work)
+        if main_is_due:
+            yield tree.main_job()
+        if groups.useful:
+            yield groups.next_job()
+        if not groups.useful:
+            yield tree.ladder_job(proved, groups.typical, self.lesser_work_left())
+        if not main_is_due and (not groups.useful or root < LONGEST_TASK):
+            yield tree.main_job()
+
+    def _witness_due(self, proving_work: float) -> float:
+        roots = _WITNESS_ROOTS if self._main_part() >= _UNSURE else _WITNESS_ROOTS_OUT_OF_REACH
+        first = FIRST_CLIMB_PER_CELL * self._incumbent.geometry.rows.size
+        return first + min(_WITNESS_PART * proving_work, roots * math.sqrt(proving_work))
+
+    def _witness_job(self, work_limit: int, proved: int) -> Job:
+        self._climbing = True
+        enough = proved if self._goal is None else self._goal - 1
+        run = partial(self._witnesses.improve, min(work_limit, LONGEST_TASK // 2), enough)
+        return Job(run, lambda _: setattr(self, "_climbing", False))
+
+    def _main_log_work(self) -> float | None:
+        """The logarithm of the work that the main tree should take."""
+        ladder, sizing = self._tree.ladder, self.groups.sizing if self.groups else None
+        if ladder.measured_rise() or ladder.has_missed:
+            return ladder.log_work(self._tree.main.target.bound)
+        return sizing.log_work(1.0) if sizing and sizing.informed and self._goal is None else None
+
+    @property
+    def out_of_reach(self) -> bool:
+        if self._goal is not None and self.groups and self.groups.useful:
+            return self.groups.hopeless(self._goal, _HOPELESS)
+        return (self._main_log_work() or 0) > math.log(_HOPELESS)
+
+    def _main_part(self) -> float:
+        limited, guess = self._effort.deadline < math.inf, self._main_log_work()
+        if self.groups and self.groups.useful and self.groups.count > _FEW_GROUPS:
+            # If one tree is within reach after all, the groups will soon grow.
+            return _OUT_OF_REACH if limited or self._goal is not None else _UNSURE
+        if guess is None:
+            return _UNSURE
+        affordable = math.log(1 + self.work_left() + self._tree.main.work if limited else _PATIENCE)
+        if guess < affordable:
+            return _WITHIN_REACH
+        if guess < affordable + 2:
+            return _UNSURE
+        return _OUT_OF_REACH if limited else _WITHOUT_LIMIT
