@@ -8,7 +8,7 @@ import numpy as np
 from certcheck.checker.conflicts import Conflict
 from certcheck.checker.subproof import WRONG
 from certcheck.problem.numbers import total
-from certcheck.search import exact, snapping
+from certcheck.search import exact
 from certcheck.search.incumbent import Target
 from certcheck.search.kernels.basis import Step
 from certcheck.search.kernels.node import NO_CONFLICT, NODE_CLOSES, OFFER, SETTLE, Node
@@ -51,12 +51,7 @@ class ExactCallback:
         literals, multipliers = self._step.view("literals", size), self._step.view("multipliers", size)
         key = frozenset(literals.tolist())
         if key not in self._numbers:
-            order = (-multipliers).argsort()
-            found: object = None
-            if np.isfinite(multipliers).all():
-                found = snapping.snap(self.geometry, literals[order].tolist(), multipliers[order])
-            if not (isinstance(found, Conflict) and exact.is_conflict(points, found)):
-                found = exact.decide(points, literals[order].tolist(), self.target.incumbent.stopped)
+            found = exact.decide(points, literals[(-multipliers).argsort()].tolist(), self.target.incumbent.stopped)
             self._numbers[key] = self._number(found) if isinstance(found, Conflict) else NO_CONFLICT
         return self._numbers[key]
 

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
-from operator import mul
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,20 +14,21 @@ from certcheck.checker.groups import Group
 from certcheck.checker.points import Points
 from certcheck.problem.halfspace import Halfspace
 from certcheck.problem.margin import MarginProblem
-from certcheck.problem.numbers import over_common_denominator, wide_enough
-from certcheck.search.kernels.lanes import LANES
+from certcheck.problem.numbers import over_common_denominator
+from certcheck.search.coordinates import Coordinates, log10
+from certcheck.search.digits import Digits
 from certcheck.search.kernels.space import TOLERANCE
 
 Vector = NDArray[np.float64]
 
 # Strict literals are tightened by this fraction of the margin: far above the tolerance, far below real gaps.
 _STRICTNESS = 100 * TOLERANCE
-_CELLS_AT_ONCE = 1 << 16
 _ROUNDEST_Q = 16
+_FINE = 10**12
 
 
 class Geometry:
-    """Coordinate j of the search's vector u is w_j·scales[j]/margin, for w as in `Points` and centred points."""
+    """The literals and the ball for the search's vector u, which is in `Coordinates`."""
 
     def __init__(self, problem: MarginProblem, points: Points, seed: int = 0) -> None:
         # The search never holds the checker's arrays: compiled code would not see that they are read-only.
@@ -36,24 +36,12 @@ class Geometry:
         points = self.points
         self.group: Group | None = None
         self.dimension = dimension = len(points.literals) - 1
-        self.stride = -(-dimension // LANES) * LANES
-        self.margin = int(points.literals[-1, 0])
-        features = dimension - problem.intercept
-        self.bounded = points.bounded if self.margin else features
-        longest = max(points.reaches)
-        self.short_literals = np.ascontiguousarray(points.literals, np.int64) if longest < 2**52 else None
-        self.rows = np.zeros((len(points), self.stride))
-        self.centres: list[int] = []
-        self.scales: list[int] = []
-        # A few coordinates at a time, because long digits take a Python integer for each cell.
-        step = max(1, _CELLS_AT_ONCE // len(points))
-        for first in range(0, dimension, step):
-            self._scale_columns(np.arange(first, min(first + step, dimension)), longest)
+        self.coordinates = coordinates = Coordinates(points, problem.intercept)
+        self.margin, self.bounded, self.stride = coordinates.margin, coordinates.bounded, coordinates.stride
+        self.rows, self.shifts, self.costs = coordinates.rows, coordinates.shifts, coordinates.costs
+        self.heights = 0.5**self.shifts
         self.depths = 1 / np.sqrt(np.einsum("ij,ij->i", self.rows, self.rows) + 0.01)
-        self.costs, self.inverse_costs = np.zeros((2, self.stride))
-        self.costs[: self.bounded] = [
-            max(self.margin / s, 1e-100) if self.margin else 1 for s in self.scales[: self.bounded]
-        ]
+        self.inverse_costs = np.zeros(self.stride)
         self.inverse_costs[: self.bounded] = 1 / self.costs[: self.bounded]
         if self.margin:
             self.sides = points.strict * _STRICTNESS + 1
@@ -61,26 +49,16 @@ class Geometry:
         else:
             # An intercept can always move the boundary off the points.
             self.sides = (points.strict | problem.intercept).astype(float)
+        self.sides *= self.heights.repeat(2)
         self.p = float(problem.norm) if self.margin else math.inf
         self.q = 1.0 if self.p == math.inf else math.inf if self.p == 1 else self.p / (self.p - 1)
         self.simplex = self.p == math.inf or not self.bounded
         # Rounded multipliers can cancel an intercept and nothing else.
-        self.needs_exact_multipliers = not self.margin or self.bounded < features
+        self.needs_exact_multipliers = (
+            not self.margin or self.bounded < dimension - problem.intercept or bool(coordinates.anchors.size)
+        )
         largest = max(self.inverse_costs.tolist())
         self.sensitivity = 1 / (1 + largest * max(1, self.bounded) ** (1 / self.p))
-
-    def _scale_columns(self, axes: NDArray[np.int64], longest: int) -> None:
-        intercept, negative = self.problem.intercept, self.points.strict[::2]
-        literals = self.points.literals[axes]
-        columns = wide_enough(np.where(negative, literals[:, 1::2], literals[:, ::2]), 2 * longest)
-        low, high = columns.min(axis=1), columns.max(axis=1)
-        centres = (low + high) // 2 * ((axes < self.dimension - 1) & intercept)
-        scales = np.maximum(np.maximum(high - centres, centres - low), 1)
-        scales[axes < self.bounded] = np.maximum(scales[axes < self.bounded], np.array(self.margin, scales.dtype))
-        scaled = ((columns - centres[:, None]) / scales[:, None]).astype(float)
-        self.rows[:, axes] = np.where(negative, -scaled, scaled).T
-        self.centres += centres.tolist()
-        self.scales += scales.tolist()
 
     def restricted(self, group: Group) -> "Geometry":
         """A group's points, in the same coordinates. Whatever is kept for each point must be cut down here."""
@@ -88,9 +66,15 @@ class Geometry:
         part.group, part.points = group, _copy(group.points(self.points))
         part.rows, part.depths = self.rows[group.members], self.depths[group.members]
         part.sides = self.sides.reshape(-1, 2)[group.members].ravel()
-        part.short_literals = None if self.short_literals is None else part.points.literals.astype(np.int64)
-        vars(part).pop("order", None)
+        part.shifts, part.heights = self.shifts[group.members], self.heights[group.members]
+        for name in ("order", "digits"):
+            vars(part).pop(name, None)
         return part
+
+    @cached_property
+    def digits(self) -> Digits:
+        cancelling = self.bounded if self.margin else 0
+        return Digits.of(self.points, self.coordinates.axes, cancelling, int(self.shifts.max()))
 
     @cached_property
     def order(self) -> NDArray[np.int64]:
@@ -125,43 +109,46 @@ class Geometry:
         # Without a margin any multiple will do, and a power of ten keeps decimals short.
         numerators, denominator = self.problem.budgeted_weights(model)
         excess = Fraction(sum(map(abs, numerators)) or denominator, denominator)
-        return model.scaled(Fraction(10) ** -math.ceil(_log10(excess) + 1e-9))
+        return model.scaled(Fraction(10) ** -math.ceil(log10(excess) + 1e-9))
 
     def rounded(self, vector: Vector, slack: float) -> Halfspace:
-        """Short decimals so close to `vector` that no score moves by `slack`. No weight grows."""
-        margin = self.margin or 1
-        step = math.log10(slack / self.dimension) + math.log10(margin)
-        length = self._length(vector) if self.margin else 0
+        """Short decimals so close to `vector` that no score moves by `slack`. It stays in the ball."""
+        margin, length = self.margin or 1, self._length(vector) if self.margin else 0
+        if self.margin and length < 0.5:
+            # Free coordinates do the work, and no stretch to the sphere has given the right points room.
+            vector, length, slack = 2 * vector, 2 * length, max(slack, 0.01 * float(self.heights.min()))
+        scales = self.coordinates.scales
+        step = math.log10(slack / self.dimension / self.coordinates.reach) + math.log10(margin)
         values = (vector / max(1, length * (1 + 1e-14))).tolist()
-        places = [max(0, math.ceil(math.log10(scale) - step)) for scale in self.scales]
+        places = [max(0, math.ceil(log10(scale) - step)) for scale in scales]
         most, coordinates = max(places), []
-        for value, scale, own in zip(values, self.scales, places, strict=False):
+        for value, scale, own in zip(values, scales, places, strict=False):
             top, bottom = abs(value).as_integer_ratio()
             size = top * margin * 10**own // (bottom * scale) * 10 ** (most - own)
             coordinates.append(size if value > 0 else -size)
-        return self._uncentred(coordinates, 10**most)
+        coordinates, divisor = self.coordinates.to_points(coordinates, 10**most)
+        if self.margin and self.coordinates.distorts_norm:
+            # The float ball is not quite the true one, so go to the true sphere.
+            weights = [_FINE * value for value in coordinates[: self.points.bounded]]
+            if size := self.points.norm.dual.ceiling(weights):
+                factor = _FINE**2 * divisor // size
+                coordinates, divisor = [value * factor for value in coordinates], divisor * _FINE
+        return self._halfspace(coordinates, divisor)
 
     def simplest(self, vector: Vector) -> Halfspace:
         """Small fractions near `vector`. Vertices at exact ties often are."""
         coordinates = [
             (Fraction(value) * (self.margin or 1) / scale).limit_denominator(100_000)
-            for value, scale in zip(vector.tolist(), self.scales, strict=False)
+            for value, scale in zip(vector.tolist(), self.coordinates.scales, strict=False)
         ]
-        return self._uncentred(*over_common_denominator(coordinates))
-
-    def _uncentred(self, coordinates: list[int], divisor: int) -> Halfspace:
-        """Without an intercept every centre is 0."""
-        coordinates[-1] -= sum(map(mul, coordinates, self.centres))
-        return self._halfspace(coordinates, divisor)
+        return self._halfspace(*self.coordinates.to_points(*over_common_denominator(coordinates)))
 
     def vector(self, model: Halfspace) -> Vector:
         """The model's direction, on the sphere."""
         features, units, common = self._units
         values = [model.weights[feature] for feature in features] + [model.intercept or Fraction(0)]
         coordinates = [value * Fraction(common, unit) for value, unit in zip(values, units, strict=False)]
-        numerators, _ = over_common_denominator(coordinates)
-        numerators[-1] += sum(map(mul, numerators, self.centres))
-        scaled = [numerator * scale for numerator, scale in zip(numerators, self.scales, strict=True)]
+        scaled = self.coordinates.from_points(over_common_denominator(coordinates)[0])
         largest, vector = max(map(abs, scaled)) or 1, np.zeros(self.stride)
         vector[: self.dimension] = [value / largest for value in scaled]
         return self.on_sphere(vector)
@@ -188,7 +175,3 @@ class Geometry:
 
 def _copy(points: Points) -> Points:
     return replace(points, **{name: getattr(points, name).copy() for name in ("literals", "strict", "weights")})
-
-
-def _log10(value: Fraction) -> float:
-    return math.log10(value.numerator) - math.log10(value.denominator)

@@ -3,11 +3,13 @@
 import math
 
 from certcheck.problem.errors import InputError
+from certcheck.search.digits import prime_table
 from certcheck.search.geometry import Geometry
 from certcheck.search.incumbent import Target
 from certcheck.search.kernels.basis import Step, new_basis
 from certcheck.search.kernels.blocks import Buffer
-from certcheck.search.kernels.lanes import TILE
+from certcheck.search.kernels.lanes import LANES, TILE
+from certcheck.search.kernels.modular import System
 from certcheck.search.kernels.pool import Pool, Store
 from certcheck.search.kernels.space import Space
 from certcheck.search.kernels.table import LiteralTable, Solver
@@ -21,6 +23,8 @@ _WINDOW = 384
 # A subproof ends when one of its lists has a number of entries between these. The second keeps a record well under
 # the format's limit.
 _LEAST_ENTRIES, _MOST_ENTRIES = 1 << 12, 1 << 21
+# Equations on a thousand multipliers fit this. More go to rational arithmetic.
+_MOST_MATRIX_ENTRIES = 1 << 23
 
 
 def require_room(features: int) -> None:
@@ -38,6 +42,8 @@ def new_solver(target: Target, work_limit: int, seed: int) -> Solver:
         stride=stride,
         rows=geometry.rows,
         sides=geometry.sides,
+        shifts=geometry.shifts,
+        heights=geometry.heights,
         costs=geometry.costs,
         inverse_costs=geometry.inverse_costs,
         p=geometry.p,
@@ -75,11 +81,37 @@ def new_solver(target: Target, work_limit: int, seed: int) -> Solver:
 
 
 def new_ties(geometry: Geometry) -> Ties:
-    if geometry.short_literals is None:
-        return Ties()
-    width = conflict_width(geometry.dimension)
-    rooms = {"equations": Buffer(geometry.dimension * width), "solution": Buffer(width)}
-    return Ties(usable=1, table=geometry.short_literals, strict=geometry.points.strict, **rooms)
+    digits, dimension = geometry.digits, geometry.dimension
+    size, equations = dimension + 1, dimension + 3
+    primes, inverses = prime_table(digits.solution_bits)
+    room, matrix_room = min(_MOST_ENTRIES, size * len(primes)), min(_MOST_MATRIX_ENTRIES, equations * size * LANES)
+    each_unknown, each_term = Buffer(size), Buffer(2 * equations)
+    system = System(
+        digits=digits.table,
+        digit_starts=digits.starts,
+        prime_count=len(primes),
+        primes=primes,
+        inverses=inverses,
+        starts=Buffer(equations),
+        rows=each_term,
+        factors=each_term,
+        **dict.fromkeys(("literals", "guesses", "exponents", "lengths", "pivots"), each_unknown),
+        **dict.fromkeys(("limbs", "residues", "mixed"), Buffer(room)),
+        room=room,
+        matrix_room=matrix_room,
+        matrix=Buffer(matrix_room),
+        scalings=Buffer(equations * LANES),
+        products=Buffer(len(primes)),
+    )
+    return Ties(
+        system=system,
+        strict=geometry.points.strict,
+        anchor_count=len(geometry.coordinates.anchors),
+        anchors=geometry.coordinates.anchors,
+        shears=geometry.coordinates.shears,
+        **dict.fromkeys(("anchored", "places", "whole", "approximate"), each_unknown),
+        total=Buffer(geometry.stride),
+    )
 
 
 def conflict_width(dimension: int) -> int:
@@ -114,18 +146,22 @@ def new_pool(count: int, dimension: int) -> tuple[Pool, Store]:
     )
 
 
-def new_writer(count: int, dimension: int, stride: int, store: Store) -> Writer:
+def new_writer(count: int, dimension: int, stride: int, store: Store, bits: int) -> Writer:
+    """For multipliers of up to so many bits."""
     # One node writes each stored conflict at most once, and assumes each point at most once.
     conflicts, limit = store.given("capacity"), _entry_limit(count, dimension)
     steps, uses = Buffer(limit // 8 + 8), Buffer(limit + conflicts + count)
     entries, written = Buffer(limit + conflicts * store.given("width")), limit // 16 + conflicts
     slots = 1 << (written + written // 2).bit_length()
+    words = min(2 * _MOST_ENTRIES, limit * (1 + bits // 256))
     return Writer(
         **dict.fromkeys(("kinds", "assume_counts", "use_counts"), steps),
         **dict.fromkeys(("assumes", "uses", "shares"), uses),
-        **dict.fromkeys(("sizes", "slot_of", "hashes"), Buffer(written)),
+        **dict.fromkeys(("sizes", "widths", "slot_of", "hashes"), Buffer(written)),
         literals=entries,
         multipliers=entries,
+        word_capacity=words,
+        words=Buffer(words),
         limit=limit,
         slot_mask=slots - 1,
         slots=Buffer(slots),

@@ -1,7 +1,7 @@
 """One run of the kernels: a stretch of local search, or of branch and bound."""
 
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, pairwise
 
 import numpy as np
 
@@ -54,7 +54,7 @@ def prove(target: Target, roots: Bytes, work_limit: int, seed: int, exact_only: 
     geometry, solver = target.incumbent.geometry, new_solver(target, work_limit, seed)
     count, roots = len(geometry.points), np.ascontiguousarray(roots)
     pool, store = new_pool(count, geometry.dimension)
-    writer = new_writer(count, geometry.dimension, geometry.stride, store)
+    writer = new_writer(count, geometry.dimension, geometry.stride, store, geometry.digits.solution_bits)
     node = Node(
         solver=solver,
         store=store,
@@ -100,9 +100,27 @@ def _subproof(target: Target, roots: Bytes, writer: Writer, settled: list[Confli
         "entry_count": ("literals", "multipliers"),
     }
     arrays = {name: writer.view(name, writer.number(length)).copy() for length in lists for name in lists[length]}
+    if writer.number("word_count"):
+        settled = settled + _take_long(arrays, writer, len(settled))
     long = _number_settled(arrays, settled) if settled else ()
     states = (roots & ~np.uint8(IMPLIED)).ravel().astype(np.int64)
     return Subproof(target.bound, target.share_unit, states, **arrays, long_conflicts=long)
+
+
+def _take_long(arrays: dict[str, Ints], writer: Writer, first: int) -> list[Conflict]:
+    """Take the conflicts with long multipliers out of the arrays, and number them as settled ones from `first` on."""
+    sizes, uses = arrays["sizes"], arrays["uses"]
+    widths, data = writer.view("widths", len(sizes)), writer.view("words", writer.number("word_count")).tobytes()
+    long = widths > 0
+    in_long, ends = np.repeat(long, sizes), 8 * np.repeat(widths[long], sizes[long]).cumsum()
+    multipliers = [int.from_bytes(data[start:end], "little") for start, end in pairwise([0, *ends.tolist()])]
+    literals, spans = arrays["literals"][in_long].tolist(), pairwise([0, *sizes[long].cumsum().tolist()])
+    numbers = np.where(long, SETTLED - first - (long.cumsum() - 1), (~long).cumsum() - 1)
+    uses[uses >= 0] = numbers[uses[uses >= 0]]
+    arrays.update(
+        sizes=sizes[~long], literals=arrays["literals"][~in_long], multipliers=arrays["multipliers"][~in_long]
+    )
+    return [Conflict(literals[start:end], multipliers[start:end]) for start, end in spans]
 
 
 def _number_settled(arrays: dict[str, Ints], settled: list[Conflict]) -> tuple[Conflict, ...]:

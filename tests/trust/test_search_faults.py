@@ -104,7 +104,6 @@ def test_spoilt_floating_point_gives_true_bounds(monkeypatch, table, value):
 def test_a_lying_exact_solver_gives_true_bounds(monkeypatch, lie):
     prove, asked = runs.prove, []
     monkeypatch.setattr(runs, "prove", lambda *task: prove(*task[:4], True))
-    monkeypatch.setattr("certcheck.search.snapping.snap", lambda *_: None)
     monkeypatch.setattr("certcheck.search.exact.decide", lambda _, literals, *rest: asked.append(1) or lie(literals))
     for case in CASES:
         solved(*case)

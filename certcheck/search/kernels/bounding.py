@@ -4,8 +4,18 @@ from certcheck.checker.subproof import CLOSE, FREE, HARDEN, RIGHT
 from certcheck.search.kernels.branching import choose_point, rounds_worth_a_split
 from certcheck.search.kernels.compiling import kernel
 from certcheck.search.kernels.generation import find_conflicts, prepare_solver, recall_conflicts
-from certcheck.search.kernels.node import DECIDE, NODE_CLOSES, Node, ask_exactly, assume, enlist, refresh_pool, target
-from certcheck.search.kernels.pool import drop_dear_conflicts, improve_shares, round_shares
+from certcheck.search.kernels.node import (
+    DECIDE,
+    NODE_CLOSES,
+    Node,
+    ask_exactly,
+    assume,
+    enlist,
+    is_usable,
+    refresh_pool,
+    target,
+)
+from certcheck.search.kernels.pool import UNSOLVED, drop_dear_conflicts, improve_shares, round_shares
 from certcheck.search.kernels.space import STOP
 from certcheck.search.kernels.writer import begin_step, write_assumption, write_use
 
@@ -34,8 +44,11 @@ def bound_node(node: Node) -> int:
         last, bound = bound, node.wrong_weight + round_shares(space, pool)
         missing = target(node) - bound
         if missing <= 0:
-            _write_pack(node, CLOSE)
-            return CLOSED
+            if _write_pack(node, CLOSE):
+                return CLOSED
+            if space.signals[STOP]:
+                return AGAIN
+            continue
         patience = _EARLY_PATIENCE if rounds < early_rounds else _LATE_PATIENCE
         stalled = rounds >= _MOST_ROUNDS or (rounds > 0 and (bound - last) * patience < missing)
         if stalled and rounds >= rounds_worth_a_split(node, missing / max(1, bound - node.wrong_weight)):
@@ -55,12 +68,19 @@ def bound_node(node: Node) -> int:
 
 
 @kernel
-def _write_pack(node: Node, kind: int) -> None:
-    pool = node.pool
+def _write_pack(node: Node, kind: int) -> bool:
+    """False, with no step written, if one of its conflicts turns out to be none."""
+    pool, usable = node.pool, True
+    for index in range(pool.count):
+        if pool.whole_shares[index] and node.store.numbers[pool.conflicts[index]] <= UNSOLVED:
+            usable &= is_usable(node, pool.conflicts[index])
+    if not usable:
+        return False
     begin_step(node.writer, kind)
     for index in range(pool.count):
         if pool.whole_shares[index]:
             write_use(node.solver.space, node.writer, node.store, pool.conflicts[index], pool.whole_shares[index])
+    return True
 
 
 @kernel
@@ -70,8 +90,8 @@ def _harden(node: Node, missing: int) -> int:
     for index in range(pool.free_count):
         point = pool.free[index]
         if pool.spare[point] >= missing:
-            if not hardened:
-                _write_pack(node, HARDEN)
+            if not hardened and not _write_pack(node, HARDEN):
+                break
             write_assumption(node.writer, 2 * point)
             assume(node, point, RIGHT)
             hardened += 1

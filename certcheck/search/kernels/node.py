@@ -3,12 +3,22 @@
 from certcheck.checker.subproof import CLOSE, FORCE, FREE, WRONG
 from certcheck.search.kernels.blocks import Block, Bytes, Floats, Ints, call_python, shifted
 from certcheck.search.kernels.compiling import kernel
-from certcheck.search.kernels.pool import SETTLED, SHARE_STEP, UNROUNDED, WHOLE, Pool, Store, start_pressures
+from certcheck.search.kernels.pool import (
+    REFUTED,
+    SETTLED,
+    SHARE_STEP,
+    UNROUNDED,
+    UNSOLVED,
+    WHOLE,
+    Pool,
+    Store,
+    start_pressures,
+)
 from certcheck.search.kernels.slack import CLEAR, conflict_slack
-from certcheck.search.kernels.space import INCUMBENT, TARGET, TOLERANCE, weigh_errors, weigh_wrong
+from certcheck.search.kernels.space import INCUMBENT, STOP, TARGET, TOLERANCE, weigh_errors, weigh_wrong
 from certcheck.search.kernels.table import Solver
-from certcheck.search.kernels.ties import Ties, settle_tie
-from certcheck.search.kernels.writer import Writer, begin_step, write_assumption, write_use
+from certcheck.search.kernels.ties import Ties, settle
+from certcheck.search.kernels.writer import Writer, begin_step, write_assumption, write_solved, write_use
 
 # Set in a point's state when its literal follows from the others, and so need not be priced.
 IMPLIED = 4
@@ -19,6 +29,7 @@ NO_CONFLICT, NODE_CLOSES = -1, -2
 NOTHING_HELD = 1 << 62
 # Only this early in a run does making a classifier exact take a noticeable part of the time.
 _HOLDING_WORK = 10_000_000
+_WARY_CONFLICTS = 100
 
 
 class Node(Block):
@@ -32,6 +43,8 @@ class Node(Block):
     # Rounded multipliers can do, as nothing but an intercept must cancel.
     can_round: int
     ties: Ties
+    # This many of the next conflicts have their equations solved at once, because one has failed when it was needed.
+    wary: int
     # Scratch: each point's place in the conflict at hand.
     entries: Ints
     states: Bytes
@@ -87,21 +100,40 @@ def confirm_conflict(node: Node) -> int:
     # Rounding errors can seat one literal twice.
     for entry in range(step.size):
         node.entries[step.literals[entry] >> 1] = entry
+    shifts = 0
     for entry in range(step.size):
         if node.entries[step.literals[entry] >> 1] != entry:
             return NO_CONFLICT
+        shifts |= space.shifts[step.literals[entry] >> 1]
     if step.size == 0:
         return NO_CONFLICT
     if not node.exact_only:
         slack = conflict_slack(space, step.literals, step.multipliers, step.size, step.first)
-        if slack > CLEAR and node.can_round:
+        if slack > CLEAR and node.can_round and not shifts:
             return keep_conflict(node, UNROUNDED)
         # Only the tightening made it a conflict. Exact arithmetic would be slow to say the same.
         if slack < -CLEAR and space.radius == 1.0:
             return NO_CONFLICT
-        if node.ties.usable and settle_tie(space, node.ties, step):
+        # Most conflicts are never used, so their equations can wait unless it is a tie.
+        if not node.wary and (slack > CLEAR or space.radius > 1.0):
+            return keep_conflict(node, UNSOLVED)
+        if settle(space, node.ties, step.literals, step.multipliers, step.size):
+            node.wary = max(0, node.wary - 1)
+            if node.ties.words:
+                return keep_conflict(node, UNSOLVED)
+            for entry in range(step.size):
+                step.multipliers[entry] = node.ties.whole[entry]
             return keep_conflict(node, WHOLE)
-    return ask_exactly(node, SETTLE)
+    return NO_CONFLICT if space.signals[STOP] else ask_exactly(node, SETTLE)
+
+
+@kernel
+def is_usable(node: Node, conflict: int) -> bool:
+    """Whether a stored conflict has multipliers for the proof. If not, it leaves the pool at the next refresh."""
+    if write_solved(node.solver.space, node.writer, node.ties, node.store, conflict):
+        return True
+    node.wary = _WARY_CONFLICTS
+    return False
 
 
 @kernel
@@ -137,7 +169,7 @@ def enlist(node: Node, conflict: int, share: float) -> bool:
     """Add a stored conflict to the pool, unless it is dead or forces a point. True if it closes the node."""
     pool, store, states = node.pool, node.store, node.states
     literals, start = shifted(store.literals, store.starts[conflict]), pool.starts[pool.count]
-    end, dead = start, False
+    end, dead = start, store.numbers[conflict] == REFUTED
     for entry in range(store.starts[conflict + 1] - store.starts[conflict]):
         literal = literals[entry]
         state = states[literal >> 1]
@@ -145,7 +177,7 @@ def enlist(node: Node, conflict: int, share: float) -> bool:
         end += state == FREE
         # A forced literal is not used, since the Force step that assumes it may still be open.
         dead |= state != WRONG if literal & 1 else state & WRONG != 0
-    if dead:
+    if dead or (end <= start + 1 and not is_usable(node, conflict)):
         return False
     space, writer = node.solver.space, node.writer
     if end == start:

@@ -8,9 +8,9 @@ from certcheck.search.kernels.blocks import Block, Floats, Ints
 from certcheck.search.kernels.compiling import kernel
 from certcheck.search.kernels.space import Space
 
-# A conflict that is not yet in the proof has multipliers still to round, or whole ones, or is SETTLED − k for the
-# k-th that Python settled.
-UNROUNDED, WHOLE, SETTLED = -1, -2, -3
+# A conflict that is not yet in the proof has multipliers still to round, or whole ones, or needs equations solved,
+# or has turned out to be none, or is SETTLED − k for the k-th that Python settled.
+UNROUNDED, WHOLE, UNSOLVED, REFUTED, SETTLED = -1, -2, -3, -4, -5
 
 # By how much a point's price rises when it carries its weight once more.
 _STIFFNESS = 0.75

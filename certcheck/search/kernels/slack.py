@@ -3,12 +3,14 @@
 import math
 
 from certcheck.search.kernels.blocks import Floats, Ints
-from certcheck.search.kernels.compiling import kernel
+from certcheck.search.kernels.compiling import inlined, kernel
 from certcheck.search.kernels.lanes import LANES, filled, load, store
 from certcheck.search.kernels.space import Space, scaled_norm, sign_of
 
 # Relative slack that survives rounding to 52 bits. Anything tighter is settled in exact arithmetic.
 CLEAR = 1e-11
+# Rounding errors make up less slack than this, for each unit of the multipliers.
+ROUNDING = 1e-14
 
 
 @kernel
@@ -20,9 +22,19 @@ def conflict_slack(space: Space, literals: Ints, multipliers: Floats, size: int,
             row = load(space.rows, (literals[entry] >> 1) * space.stride + lane)
             part = part + row * (multipliers[entry] * sign_of(literals[entry]))
         store(total, lane, part)
+    return slack_of(space, side_of(space, literals, multipliers, size), total)
+
+
+@inlined
+def side_of(space: Space, literals: Ints, multipliers: Floats, size: int) -> float:
     side = 0.0
     for entry in range(size):
-        side += multipliers[entry] * sign_of(literals[entry])
+        side += multipliers[entry] * sign_of(literals[entry]) * space.heights[literals[entry] >> 1]
+    return side
+
+
+@inlined
+def slack_of(space: Space, side: float, total: Floats) -> float:
     return (side - scaled_norm(space, total, space.inverse_costs, space.p)) * space.sensitivity
 
 
@@ -51,7 +63,7 @@ def round_multipliers(
             if top_plus < 0 or top_minus < 0:
                 return False
             rounded[top_minus if imbalance > 0.0 else top_plus] += abs(imbalance)
-        if conflict_slack(space, literals, rounded, size, total) > 1e-14 * weight:
+        if conflict_slack(space, literals, rounded, size, total) > ROUNDING * weight:
             return True
         scale *= 2.0
     return False

@@ -1,4 +1,4 @@
-"""The problem in floating point: centred, with every coordinate at most 1 in size and the margin scaled to 1."""
+"""The problem in floating point: centred, with a usual coordinate at most 1 in size and the margin scaled to 1."""
 
 import math
 
@@ -24,6 +24,9 @@ class Space(Block):
     rows: Floats
     # A little tighter than the truth where a literal is strict, so that ties show as conflicts.
     sides: Floats
+    # A point with a huge cell has its row and sides multiplied by its height, which is 2^−shift.
+    shifts: Ints
+    heights: Floats
     # Zero for free coordinates, in both.
     costs: Floats
     inverse_costs: Floats
