@@ -57,7 +57,9 @@ class Ladder:
 
     def rise(self) -> Fraction:
         top = self.rungs[-1][0] if self.rungs else 0
-        return self.measured_rise() or Fraction(math.isqrt(16 * (top + 4 * self.typical) * self.typical), 4 * _USUAL_ROOTS)
+        return self.measured_rise() or Fraction(
+            math.isqrt(16 * (top + 4 * self.typical) * self.typical), 4 * _USUAL_ROOTS
+        )
 
     def log_work(self, bound: int) -> float:
         """The logarithm of the work that a proof of the bound should take."""

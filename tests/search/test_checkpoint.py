@@ -133,7 +133,7 @@ def test_other_files_are_neither_used_nor_changed(log, caplog):
     other = replace(PROBLEM, gamma=PROBLEM.gamma * 2)
     misnamed = log.with_name(f"{problem_key(other)[:32]}-000001-0.log")
     shutil.copy(log, misnamed)
-    log.with_name(f"{problem_key(other)[:32]}-000002-0.log").write_bytes(b"certcheck checkpoint 2\n")
+    log.with_name(f"{problem_key(other)[:32]}-000002-0.log").write_bytes(b"certcheck checkpoint 3\n")
     before = {path: path.read_bytes() for path in log.parent.iterdir()}
     assert certcheck.opt(SAMPLE, gamma=other.gamma, intercept=True, checkpoint=log.parent)
     assert before == {path: path.read_bytes() for path in before}

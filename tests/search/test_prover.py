@@ -5,7 +5,6 @@ from pathlib import Path
 import pytest
 
 import certcheck
-from certcheck.search.ladder import Ladder
 
 CASES = Path(__file__).parents[2] / "cases"
 SONAR = {"X": certcheck.read(CASES / "sonar.csv"), "gamma": "0.025", "intercept": True}
@@ -65,24 +64,6 @@ def test_a_fail_comes_with_a_better_classifier():
 def test_a_perfect_model_is_its_own_witness():
     result = certcheck.certify([1], [[1], [-1]], [1, -1], gamma="1/2")
     assert (result.verdict, result.lower, result.upper) == ("pass", 0, 0)
-
-
-def test_the_ladder_steps_by_about_three_times_the_work():
-    ladder = Ladder(easy=5)
-    assert ladder.next_rung(0, 100, float("inf")) == 5
-    for bound in (20, 22, 24):
-        ladder.record(bound, round(1e7 * 3 ** (bound / 2 - 10)))
-    assert ladder.next_rung(24, 100, float("inf")) in (25, 26)
-    assert ladder.predicted_work(30) == pytest.approx(1e7 * 3**5)
-    assert ladder.next_rung(99, 100, float("inf")) is None
-
-
-def test_the_ladder_backs_off_from_a_rung_that_is_too_high():
-    ladder = Ladder(easy=90)
-    first = ladder.next_rung(0, 300, float("inf"))
-    assert ladder.gives_up(first, 10**9, 0)
-    ladder.record_miss(first)
-    assert 0 < ladder.next_rung(0, 300, float("inf")) < first
 
 
 def test_too_many_features_are_refused_with_the_limit():

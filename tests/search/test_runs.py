@@ -21,7 +21,7 @@ from certcheck.search.geometry import Geometry
 from certcheck.search.incumbent import Incumbent
 from certcheck.search.kernels.node import SETTLE
 from certcheck.search.kernels.space import STOP
-from certcheck.search.smoothing import smooth_start
+from certcheck.search.smoothing import Smoother
 
 CASES = Path(__file__).parents[2] / "cases"
 SUITE = [case for case in json.loads((CASES / "suite.json").read_bytes()) if case["tier"] != "frontier"]
@@ -87,18 +87,23 @@ def test_a_held_classifier_that_fails_costs_only_time(monkeypatch):
 
 def test_a_classifier_that_two_threads_find_at_once_counts_before_either_goes_on(monkeypatch):
     incumbent, rounded = incumbent_for(problem_of("iris.csv", "0.03")), Geometry.rounded
-    vector = smooth_start(incumbent.geometry, incumbent.target().weights, incumbent.stopped)
+    vector = smooth_start(incumbent)
     monkeypatch.setattr(Geometry, "rounded", lambda *given: time.sleep(0.05) or rounded(*given))
     with ThreadPoolExecutor(2) as threads:
         first, second = threads.map(lambda _: incumbent.offer_vector(vector) or incumbent.error, range(2))
     assert first == second < 50
 
 
+def smooth_start(incumbent):
+    smoother = Smoother(incumbent.geometry, incumbent.target().weights, incumbent.stopped)
+    return smoother.fit(None, np.random.default_rng(0))
+
+
 def test_a_stop_in_the_middle_of_an_offer_does_not_deadlock(monkeypatch):
     incumbent = incumbent_for(problem_of("iris.csv", "0.03"))
     target = incumbent.target()
     monkeypatch.setattr(target, "publish", incumbent.stop)
-    vector = smooth_start(incumbent.geometry, target.weights, incumbent.stopped)
+    vector = smooth_start(incumbent)
     offering = threading.Thread(target=incumbent.offer_vector, args=[vector], daemon=True)
     offering.start()
     offering.join(20)
@@ -166,7 +171,7 @@ def test_optima_rise_with_p(file, gamma):
 def test_the_smooth_start_is_close_to_the_optimum_of_a_large_sample(norm):
     (case,) = (case for case in SUITE if case["file"] == "gauss5000x2.csv" and case["norm"] == norm)
     incumbent = incumbent_for(problem_of(case["file"], case["gamma"], norm))
-    incumbent.offer_vector(smooth_start(incumbent.geometry, incumbent.target().weights, incumbent.stopped))
+    incumbent.offer_vector(smooth_start(incumbent))
     assert incumbent.error <= 1.05 * int(case["opt"])
 
 
@@ -175,7 +180,7 @@ def test_the_smooth_start_separates_a_sample_with_more_features_than_points(gamm
     random = np.random.default_rng(0)
     sample = certcheck.Sample(random.normal(size=(200, 400)).round(2), random.choice([-1, 1], 200))
     incumbent = incumbent_for(MarginProblem.of(sample, gamma, norm, True))
-    incumbent.offer_vector(smooth_start(incumbent.geometry, incumbent.target().weights, incumbent.stopped))
+    incumbent.offer_vector(smooth_start(incumbent))
     assert incumbent.error == 0
 
 
