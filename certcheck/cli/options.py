@@ -49,6 +49,9 @@ class DataOptions:
         list[str] | None, _option("Data", "COLUMN", "Use a column that looks like IDs as a feature; may be repeated.")
     ] = None
     weight: Annotated[str | None, _option("Data", "COLUMN", "The column of the rows' weights.")] = None
+    class_weight: Annotated[
+        str | None, _option("Data", "SPEC", "Multiply the weights by class: balanced, or like bad=5,good=1.")
+    ] = None
     drop_missing: Annotated[bool, _flag("Data", "--drop-missing", "Leave out rows with a missing value.")] = False
     header: Annotated[
         bool | None, _flag("Data", "--header/--no-header", "Whether the first row has names, where that is unclear.")

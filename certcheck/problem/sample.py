@@ -27,11 +27,12 @@ class Sample:
     features: tuple[str, ...] | None
     # The names of the labels −1 and +1.
     classes: tuple[str, str]
-    # The options with which a file was read, as JSON values; None for a sample made in Python.
+    # The options with which a file was read, as JSON values. A sample made in Python has them only if it was
+    # encoded or weighted by class, and its format is then "python".
     source: Mapping[str, Any] | None
     # What the user should know about how the input was understood.
     notes: tuple[str, ...]
-    # The names of the features that cannot be perturbed, such as the intercept's column of ones.
+    # The names of the features that cannot be perturbed: the intercept's column of ones, and categories.
     fixed: tuple[str, ...]
 
     def __init__(
@@ -111,6 +112,10 @@ class Sample:
         return int(self.numerators.shape[1])
 
     @property
+    def from_file(self) -> bool:
+        return self.source is not None and self.source.get("format") != "python"
+
+    @property
     def feature_names(self) -> tuple[str, ...]:
         return self.features or tuple(f"x{number}" for number in range(1, self.dimension + 1))
 
@@ -134,6 +139,10 @@ class Sample:
 
     def weight_of(self, chosen: NDArray[np.bool_]) -> Fraction:
         return Fraction(total(self.weight_numerators[chosen]), self.weight_denominator)
+
+    def weight_by_class(self, chosen: NDArray[np.bool_]) -> dict[str, Fraction]:
+        """The weight of the chosen rows in each class, by the class's name."""
+        return {self.classes[sign > 0]: self.weight_of(chosen & (self.labels == sign)) for sign in (-1, 1)}
 
     def changed(self, **changes: Any) -> "Sample":
         """A copy with some of the arguments of `of_integers` replaced."""

@@ -174,7 +174,7 @@ def _with_classes_of(model: Halfspace, sample: Sample) -> Sample:
     if not _opposed(model, sample) or sample.labels.min() == sample.labels.max():
         return sample
     negative, positive = sample.classes
-    if sample.source is not None:
+    if sample.source and sample.from_file:
         chosen = sample.source.get("positive") is not None
     else:
         chosen = not in_default_order(*sample.classes)

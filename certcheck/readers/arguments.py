@@ -8,21 +8,24 @@ from certcheck.problem.errors import InputError
 from certcheck.problem.halfspace import Halfspace
 from certcheck.problem.sample import Sample
 from certcheck.readers.alignment import as_seen_by, in_terms_of
+from certcheck.readers.class_weights import weighted_by_class
 from certcheck.readers.estimators import estimator_halfspace, is_estimator
 from certcheck.readers.frames import labelled
 from certcheck.readers.model import plain_model, read_model
 
 
-def as_sample(X: Any, y: Any = None, sample_weight: Any = None, *, positive: Any = None) -> Sample:
+def as_sample(
+    X: Any, y: Any = None, sample_weight: Any = None, *, positive: Any = None, class_weight: Any = None
+) -> Sample:
     if isinstance(X, str | os.PathLike):
         raise InputError(f"X is the text {str(X)!r:.60}; for a file, pass certcheck.read(FILE)")
     if not isinstance(X, Sample):
         if y is None:
             raise InputError("y is missing; give the points and their labels, or one Sample")
-        return Sample(X, y, sample_weight, positive=positive)
+        return weighted_by_class(Sample(X, y, sample_weight, positive=positive), class_weight)
     if y is not None or sample_weight is not None or positive is not None:
         raise InputError("a Sample has its labels and weights already; leave out y, sample_weight and positive")
-    return X
+    return weighted_by_class(X, class_weight)
 
 
 def as_halfspace(model: Any) -> Halfspace:
@@ -47,7 +50,7 @@ def as_halfspace(model: Any) -> Halfspace:
 
 
 def as_model_and_sample(
-    model: Any, X: Any, y: Any = None, sample_weight: Any = None, *, positive: Any = None
+    model: Any, X: Any, y: Any = None, sample_weight: Any = None, *, positive: Any = None, class_weight: Any = None
 ) -> tuple[Halfspace, Sample]:
     """The sample, and the model in its terms: the same order of features, and the same class as +1."""
     halfspace = as_halfspace(_in_order_of_columns(model, X))
@@ -56,7 +59,7 @@ def as_model_and_sample(
     else:
         sample = as_sample(X, y, sample_weight, positive=positive)
     sample = as_seen_by(halfspace, sample, positive_chosen=positive is not None)
-    return in_terms_of(sample, halfspace), sample
+    return in_terms_of(sample, halfspace), weighted_by_class(sample, class_weight)
 
 
 def _in_order_of_columns(model: Any, X: Any) -> Any:

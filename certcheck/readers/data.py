@@ -11,13 +11,15 @@ from certcheck.problem.errors import InputError
 from certcheck.problem.sample import Sample
 from certcheck.readers.arff import is_arff, read_arff
 from certcheck.readers.arrays import is_numpy, read_numpy
+from certcheck.readers.class_weights import weighted_by_class
 from certcheck.readers.content import file_name, read_bytes, text_lines
 from certcheck.readers.delimited import read_delimited
 from certcheck.readers.features import feature, has_many_words, numbers, spell_as_declared
 from certcheck.readers.labels import LabelKey, label_list, signed_labels
 from certcheck.readers.libsvm import is_libsvm, read_libsvm
 from certcheck.readers.matrix import join_columns
-from certcheck.readers.roles import roles, split_list
+from certcheck.readers.pairs import split_list
+from certcheck.readers.roles import roles
 from certcheck.readers.samples import as_read
 from certcheck.readers.separators import read_decimal_commas
 from certcheck.readers.table import Table, listed
@@ -37,6 +39,7 @@ def read(
     drop: Column | Sequence[Column] | None = None,
     keep: Column | Sequence[Column] | None = None,
     weight: Column | None = None,
+    class_weight: Any = None,
     drop_missing: bool = False,
     header: bool | None = None,
     dimension: int | None = None,
@@ -48,6 +51,7 @@ def read(
     `drop` leaves columns out, and `keep` makes features of columns that look like IDs. `positive` is the label that
     is +1, and `classes` keeps the rows of two labels. `drop_missing` leaves out rows with a missing value. `header`
     says whether the first row has names. `dimension` and `zero_based` say what a LIBSVM file leaves open.
+    `class_weight` multiplies the weights by class: "balanced", a mapping from labels, or text like "bad=5,good=1".
 
     The sample's `notes` say how the file was understood.
     """
@@ -67,7 +71,7 @@ def read(
     try:
         kind, table = _table(content, options)
         del content
-        return _sample(table, {"format": kind, **options})
+        return weighted_by_class(_sample(table, {"format": kind, **options}), class_weight)
     except InputError as error:
         raise InputError(f"{file_name(path)}: {error}") from None
 

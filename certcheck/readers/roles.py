@@ -1,6 +1,5 @@
 """Which of a table's columns are the features, the labels and the weights."""
 
-import csv
 import re
 from typing import Any
 
@@ -16,14 +15,11 @@ from certcheck.readers.columns import (
     tells_rows_apart,
 )
 from certcheck.readers.labels import label_list
+from certcheck.readers.pairs import split_list
 from certcheck.readers.table import Table
 from certcheck.spelling import folded, label_key
 
 _DECIMAL = re.compile(r"[-+]?\d*[.,]\d+(e[-+]?\d+)?", re.IGNORECASE)
-
-
-def split_list(text: str) -> list[str]:
-    return next(csv.reader([" ".join(text.splitlines())[:10_000]], skipinitialspace=True))
 
 
 def roles(table: Table, options: dict[str, Any]) -> tuple[list[int], int, int | None]:

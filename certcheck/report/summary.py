@@ -2,13 +2,13 @@
 
 import math
 from collections.abc import Sequence
-from decimal import Context, Decimal
-from fractions import Fraction
+from decimal import Decimal
 from typing import TYPE_CHECKING, Any
 
 from certcheck.problem.counts import counted
 from certcheck.problem.halfspace import Halfspace
 from certcheck.problem.sample import Sample
+from certcheck.problem.wording import rounded
 
 if TYPE_CHECKING:
     from certcheck.solve.certify import CertifyResult
@@ -49,11 +49,6 @@ def formula(model: Halfspace, sample: Sample) -> str:
     text = " ".join(f"{'-' if value < 0 else '+'} {rounded(abs(value))}{name}" for value, name in shown) or "0"
     more = f" and {len(terms) - _MOST_TERMS:,} more terms" if len(terms) > _MOST_TERMS else ""
     return (f"-{text[2:]}" if text.startswith("-") else text.removeprefix("+ ")) + more
-
-
-def rounded(value: Fraction) -> str:
-    number = Context(prec=6).divide(Decimal(value.numerator), Decimal(value.denominator)).normalize()
-    return format(number, "f" if abs(number.adjusted()) < 7 else "e")
 
 
 def opt_lines(result: "BoundedResult") -> list[str]:

@@ -70,7 +70,7 @@ def _sample_difference(ours: Sample, claimed: Sample) -> str | None:
             if folded(our_name) != folded(name):
                 return f"the data has the feature {our_name!r:.60} where the certificate has {name!r:.60}"
     # In Python, labels are often recoded as numbers. That changes no claim, since every row's sign was compared.
-    if claimed.source is not None and our_classes != claimed_classes:
+    if claimed.from_file and our_classes != claimed_classes:
         return f"the data's classes are {ours.classes}, but the certificate's are {claimed.classes}"
     return None
 
