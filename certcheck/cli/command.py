@@ -17,6 +17,8 @@ from certcheck.runtime.signals import second_interrupt_only
 
 # Marks an option that names an output file: Annotated[Path, typer.Option(), WRITES]. Any other Path is an input.
 WRITES = object()
+# A title, the path if the user gave one, and the function that writes there.
+OutputFile = tuple[str, Path | None, Callable[[Path], None]]
 
 
 def command(function: Callable[..., Any]) -> Callable[..., None]:
@@ -80,6 +82,7 @@ def finish(
     json: bool,
     certificate: Path | None = None,
     plot: Path | None = None,
+    files: Sequence[OutputFile] = (),
     sample: Any = None,
     lines: Sequence[str] = (),
     extra: dict[str, Any] | None = None,
@@ -87,7 +90,7 @@ def finish(
 ) -> NoReturn:
     """Print a result, save its certificate and picture, and exit with its outcome.
 
-    `result` is a `Result`. `sample` adds how the data was read. `lines` follow the
+    `result` is a `Result`. `files` are further outputs. `sample` adds how the data was read. `lines` follow the
     description in the text, and `extra` joins the JSON. `cross_check` runs last, once the result is safe.
     """
     from certcheck.report.summary import sample_json, sample_lines
@@ -103,7 +106,7 @@ def finish(
         else:
             notice(f"certcheck: {result.describe()} The JSON follows the cross-check.")
         try:
-            _save(result, certificate, plot, announce=not json)
+            _save(result, files, certificate, plot, announce=not json)
         except InputError:
             if json and cross_check is not None:
                 emit_json(document)
@@ -117,7 +120,14 @@ def finish(
     raise typer.Exit(int(result.outcome))
 
 
-def _save(result: Any, certificate: Path | None, plot: Path | None, *, announce: bool) -> None:
+def _save(
+    result: Any, files: Sequence[OutputFile], certificate: Path | None, plot: Path | None, *, announce: bool
+) -> None:
+    for title, path, write in files:
+        if path is not None:
+            write(path)
+            if announce:
+                emit(f"{title}: {path}")
     if certificate is not None:
         result.certificate.save(certificate)
         if announce:

@@ -43,6 +43,8 @@ class Terms:
     nu: Annotated[str | None, _term("Claim", "nu", "N", "ν of certify or gap.")] = None
     epsilon: Annotated[str | None, _term("Claim", "epsilon", "E", "ε of certify.")] = None
     as_given: Annotated[bool, _term("Claim", "as-given", None, "The vector itself was judged.")] = False
+    holdout: Annotated[Path | None, _term("Claim", "holdout", "FILE", "The held-out rows of certify.")] = None
+    confidence: Annotated[str | None, _term("Claim", "confidence", "C", "The confidence of its limits.")] = None
     expect_opt: Annotated[str | None, _term("Claim", "expect-opt", "VALUE", "OPT must be proved to be this.")] = None
     require: Annotated[list[str] | None, _term("Claim", "require", "NAME", "This check must hold.")] = None
 

@@ -27,9 +27,8 @@ def rounded(value: Fraction, direction: Direction = "nearest", digits: int = 6) 
 def brief(value: Fraction, direction: Direction = "nearest") -> str:
     """An integer, a short decimal or a small fraction as it is, like 12.5 or 2/3. Any other number like ≈11.3014."""
     text = plain(value)
-    if value.denominator == 1 or len(text) <= (len("99/99") if "/" in text else _LONGEST_EXACT):
-        return text
-    return _marked(value, direction, 6)
+    is_short = max(abs(value.numerator), value.denominator) < 100 if "/" in text else len(text) <= _LONGEST_EXACT
+    return text if is_short or value.denominator == 1 else _marked(value, direction, 6)
 
 
 def percent(part: Fraction, total: Fraction = Fraction(1), direction: Direction = "nearest") -> str:

@@ -13,7 +13,7 @@ from certcheck.problem.sample import Sample
 from certcheck.spelling import in_default_order
 from certcheck.verification.matching import Comparison, compare
 
-_FILES = ("data", "model", "sample")
+_FILES = ("data", "model", "sample", "holdout")
 
 
 def matching_options(failed: Comparison, arguments: dict[str, Any]) -> str | None:

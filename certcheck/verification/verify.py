@@ -77,6 +77,8 @@ def verify(
     nu: Number | None = None,
     epsilon: Number | None = None,
     as_given: bool | None = None,
+    holdout: Any = None,
+    confidence: Number | None = None,
     expect_opt: Number | None = None,
     require: str | Sequence[str] | None = None,
     jobs: int | None = None,
@@ -92,6 +94,7 @@ def verify(
         kind: The command that must have made the claim, like "certify".
         gamma: The margin, or a curve's margins. With it, a term that is left out has its command's default.
         norm, intercept, budget, delta, nu, epsilon, as_given: As in `opt`, `certify`, `attack`, `curve` and `gap`.
+        holdout, confidence: As in `certify`. The holdout may also be a file, which is read like `data`.
         expect_opt: Both proved bounds must be this number.
         require: The names of checks that must hold.
         jobs: The processes for a long proof; by default one for each core.
@@ -111,6 +114,8 @@ def verify(
         "nu": nu,
         "epsilon": epsilon,
         "as_given": as_given,
+        "holdout": holdout,
+        "confidence": confidence,
         **reduction_terms,
         "expect_opt": expect_opt,
     }
