@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from certcheck.checker.conflicts import Conflict, check_conflict, require_size
 from certcheck.checker.points import Points
 from certcheck.problem.errors import ProofError
-from certcheck.problem.numbers import Integers
+from certcheck.problem.numbers import Integers, magnitude
 
 _CELLS_AT_ONCE = 1 << 18
 _FRACTION_BITS = 30
@@ -19,9 +19,11 @@ class Screen:
         self.points = points
         table, free = points.literals, slice(points.bounded, -1)
         self.shift = max(0, max([*points.reaches[: points.bounded], points.reaches[-1]]).bit_length() - bits)
-        self.usable = max(points.reaches[free], default=0).bit_length() <= bits
+        # A free coordinate only has to cancel, so its common factor can go.
+        cancelling = table[free] // np.maximum(np.gcd.reduce(table[free], axis=1, keepdims=True), 1)
+        self.usable = magnitude(cancelling).bit_length() <= bits
         rounded = table >> self.shift
-        rounded[free] = table[free] if self.usable else 0
+        rounded[free] = cancelling if self.usable else 0
         self.rows = np.ascontiguousarray(rounded.T, dtype=np.int64)
         # No entry passes 2**bits, so a conflict whose multipliers add up to less than this cannot overflow.
         self.capacity = 1 << (61 - bits)

@@ -1,5 +1,6 @@
 """One run of the kernels: a stretch of local search, or of branch and bound."""
 
+import math
 from dataclasses import dataclass
 from itertools import chain, pairwise
 
@@ -120,7 +121,12 @@ def _take_long(arrays: dict[str, Ints], writer: Writer, first: int) -> list[Conf
     arrays.update(
         sizes=sizes[~long], literals=arrays["literals"][~in_long], multipliers=arrays["multipliers"][~in_long]
     )
-    return [Conflict(literals[start:end], multipliers[start:end]) for start, end in spans]
+    return [Conflict(literals[start:end], _coprime(multipliers[start:end])) for start, end in spans]
+
+
+def _coprime(values: list[int]) -> list[int]:
+    common = math.gcd(*values)
+    return values if common == 1 else [value // common for value in values]
 
 
 def _number_settled(arrays: dict[str, Ints], settled: list[Conflict]) -> tuple[Conflict, ...]:

@@ -8,7 +8,8 @@ from certcheck.search.kernels.modular import LIMB_BITS, System, solve_system
 from certcheck.search.kernels.slack import CLEAR, ROUNDING, conflict_slack, side_of, slack_of
 from certcheck.search.kernels.space import Space
 
-_NEGLIGIBLE = 1e-7
+# An equation that holds this nearly is kept. The second is tried if those of the first have no solution.
+_NEGLIGIBLE, _TINY = 1e-7, 1e-12
 # Guesses are whole multiples of the largest multiplier over this, at the finest.
 _FINEST = 2.0**51
 # An anchor's sum is set to a multiple of R with this denominator.
@@ -26,6 +27,7 @@ class Ties(Block):
     anchors: Ints
     shears: Floats
     anchored: Floats
+    negligible: float
     # Each entry's place among the system's unknowns.
     places: Ints
     # The solution, if it is short enough for a double; or else the words of 64 bits that its longest entry takes.
@@ -51,7 +53,7 @@ def settle(space: Space, ties: Ties, literals: Ints, multipliers: Floats, size: 
             return False
         ties.places[entry], system.literals[place] = place, literals[entry]
         most_shifted = max(most_shifted, space.shifts[literals[entry] >> 1])
-    system.size = size
+    system.size, ties.negligible = size, _NEGLIGIBLE
     slack = conflict_slack(space, literals, multipliers, size, ties.total)
     scale = 2.0 / slack if slack > CLEAR and space.radius == 1.0 else 2.0**12
     while True:
@@ -63,19 +65,21 @@ def settle(space: Space, ties: Ties, literals: Ints, multipliers: Floats, size: 
             return False
         system.rank = size
         solved = solve_system(space, system)
-        # With one unknown left over the guesses play no part.
-        last_try = system.rank >= size - 1 or scale == _FINEST
         if solved and _holds(space, ties, literals, size, tie):
             _shorten(ties, size)
             return True
-        if last_try:
+        # With one unknown left over the guesses play no part.
+        if system.rank < size - 1 and scale < _FINEST:
+            scale = min(64.0 * scale, _FINEST)
+        elif tie != _NO_TIE and space.radius == 1.0 and ties.negligible > _TINY:
+            ties.negligible = _TINY
+        else:
             return False
-        scale = min(64.0 * scale, _FINEST)
 
 
 @kernel
 def _choose_equations(space: Space, ties: Ties, literals: Ints, multipliers: Floats, size: int) -> int:
-    system, total, margin_row = ties.system, ties.total, space.dimension
+    system, total, margin_row, negligible = ties.system, ties.total, space.dimension, ties.negligible
     slack, side = conflict_slack(space, literals, multipliers, size, total), side_of(space, literals, multipliers, size)
     system.count = system.starts[0] = system.starts[1] = 0
     for axis in range(space.bounded if space.radius == 1.0 else 0, space.dimension):
@@ -93,22 +97,22 @@ def _choose_equations(space: Space, ties: Ties, literals: Ints, multipliers: Flo
     if space.radius > 1.0:
         return 1 if strict else _HOPELESS
     for axis in range(space.bounded):
-        vanishes &= abs(total[axis]) < _NEGLIGIBLE
-    if (side < -_NEGLIGIBLE if vanishes else side < _NEGLIGIBLE or ties.anchor_count > 0) or (
-        not strict and not (vanishes and side >= _NEGLIGIBLE)
+        vanishes &= abs(total[axis]) < negligible
+    if (side < -negligible if vanishes else side < negligible or ties.anchor_count > 0) or (
+        not strict and not (vanishes and side >= negligible)
     ):
         return _HOPELESS
     for axis in range(space.bounded):
-        if vanishes or (space.p < math.inf and abs(total[axis]) < _NEGLIGIBLE):
+        if vanishes or (space.p < math.inf and abs(total[axis]) < negligible):
             _equate(system, axis, 1.0, margin_row, 0.0)
-        elif space.p == math.inf and abs(total[axis]) * space.inverse_costs[axis] > side * (1.0 - _NEGLIGIBLE):
+        elif space.p == math.inf and abs(total[axis]) * space.inverse_costs[axis] > side * (1.0 - negligible):
             _equate(system, axis, math.copysign(1.0, total[axis]), margin_row, -1.0)
-    if vanishes and side < _NEGLIGIBLE:
+    if vanishes and side < negligible:
         _equate(system, margin_row, 1.0, margin_row, 0.0)
     elif not vanishes and space.p < math.inf:
         # ‖v‖₁ = R, which is the tie for p = 1, and for any p when one coordinate is left.
         for axis in range(space.bounded):
-            if abs(total[axis]) >= _NEGLIGIBLE:
+            if abs(total[axis]) >= negligible:
                 _add_term(system, axis, math.copysign(1.0, total[axis]))
         _equate(system, margin_row, -1.0, margin_row, 0.0)
     tie = system.count
