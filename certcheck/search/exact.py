@@ -16,6 +16,8 @@ from certcheck.problem.numbers import Integers, magnitude
 
 # A curved ball is approached by tangent planes, which at an exact tie never arrive.
 _MAX_CURVED_TANGENTS = 200
+# So many products are taken before `stopped` is asked again.
+_CELLS_BETWEEN_LOOKS = 1 << 14
 
 
 class _GaveUp(Exception):
@@ -72,7 +74,7 @@ class _System:
                 tangents += ball.p not in (1, None)
             if row is None:
                 return True
-            if tangents > _MAX_CURVED_TANGENTS or self.stopped():
+            if tangents > _MAX_CURVED_TANGENTS:
                 raise _GaveUp
             if not self._add(row):
                 return False
@@ -80,8 +82,13 @@ class _System:
     def _violated(self, places: Sequence[int], tightening: Any) -> _Row | None:
         (*vector, shift), denominator = _whole([*self.vector, tightening])
         chosen = np.array(places, np.intp)
-        shortfalls = np.array([-value for value in vector] + [denominator], object) @ self.table[:, chosen]
-        shortfalls = shortfalls + self.strict[chosen].astype(object) * shift
+        factors = np.array([-value for value in vector] + [denominator], object)
+        shortfalls = self.strict[chosen].astype(object) * shift
+        step = max(1, _CELLS_BETWEEN_LOOKS // len(factors))
+        for first in range(0, len(chosen), step):
+            if self.stopped():
+                raise _GaveUp
+            shortfalls[first : first + step] += factors @ self.table[:, chosen[first : first + step]]
         violated = np.flatnonzero(shortfalls > 0)
         if not len(violated):
             return None
@@ -94,6 +101,8 @@ class _System:
     def _add(self, row: _Row) -> bool:
         multiplier = fmpq(0)
         while True:
+            if self.stopped():
+                raise _GaveUp
             direction, rates = self._step(row)
             gain = _dot(row.coefficients, direction)
             lengths = [(self.multipliers[slot] / rate, slot) for slot, rate in enumerate(rates) if rate > 0]
@@ -114,14 +123,18 @@ class _System:
 
     def _step(self, row: _Row) -> tuple[list[Any], list[Any]]:
         """How the point and the active multipliers change as the row's multiplier rises."""
-        size, bounded, active = self.dimension, self.bounded, [active.coefficients for active in self.active]
-        stationary = [
-            [int(axis == other < bounded) for other in range(size)]
-            + [line[axis] for line in [*active, row.coefficients]]
-            for axis in range(size)
-        ]
-        if solution := _solve(stationary + [line + [0] * (len(active) + 1) for line in active]):
-            return solution[:size], solution[size:]
+        bounded, free = self.bounded, self.dimension - self.bounded
+        active = [active.coefficients for active in self.active]
+        lines = [*active, row.coefficients]
+        # The bounded coordinates move by the row less the active ones at their rates, so they need no unknowns.
+        parts = fmpz_mat(len(lines), bounded, [value for line in lines for value in line[:bounded]])
+        overlaps = (parts * parts.transpose()).tolist()
+        held = [[-value for value in line[bounded:]] + own for line, own in zip(active, overlaps, strict=False)]
+        stationary = [[0] * free + [line[axis] for line in lines] for axis in range(bounded, self.dimension)]
+        if (solution := _solve(held + stationary)) or not held + stationary:
+            factors, denominator = _whole([*(-rate for rate in solution[free:]), fmpq(1)])
+            moves = (fmpz_mat([factors]) * parts).entries()
+            return [fmpq(move, denominator) for move in moves] + solution[:free], solution[free:]
         free_move = _solve([[*line[bounded:], 0] for line in active] + [[*row.coefficients[bounded:], 1]])
         return [fmpq(0)] * bounded + free_move, [fmpq(0)] * len(active)
 

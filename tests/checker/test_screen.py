@@ -89,6 +89,12 @@ def test_a_batch_of_mixed_sizes_is_valid_only_if_each_conflict_is(norm):
 
 
 def test_one_long_free_feature_beside_a_short_one_cannot_wrap_around_to_cancel():
-    checker = ConflictChecker(points([[2**62, 0]], [1], gamma=1, budget=[0, 0]))
+    checker = ConflictChecker(points([[2**62, 0], [1, 0]], [1, 1], gamma=1, budget=[0, 0]))
     with pytest.raises(ProofError, match="does not cancel"):
         checker.check(np.array([1]), np.array([0]), np.array([4]))
+
+
+def test_a_frozen_column_is_screened_however_long_its_common_factor():
+    table = points([[1, 7**40], [1, 7**40], [0, 2 * 7**40]], [1, -1, -1], gamma=1, budget=[1, 0])
+    assert screened(table, [right(0), right(1)], [1, 1])
+    assert not screened(table, [right(0), right(2)], [1, 1])

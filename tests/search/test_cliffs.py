@@ -9,6 +9,7 @@ import certcheck
 from benchmarks.cliffs import forms, sample
 from certcheck.checker.points import Points
 from certcheck.problem.margin import MarginProblem
+from certcheck.search import exact
 from certcheck.search.coordinates import Coordinates
 from certcheck.search.exact_callback import ExactCallback
 from certcheck.search.kernels.node import OFFER
@@ -100,3 +101,10 @@ def test_ties_in_long_data_are_settled_in_the_kernels(questions):
             == prove(problem_of(X.tolist(), y, "1/2", norm))[0]
         )
     assert len(questions) < 10
+
+
+def test_rational_arithmetic_asks_whether_to_stop_in_the_middle_of_a_long_pricing(monkeypatch):
+    monkeypatch.setattr(exact, "_CELLS_BETWEEN_LOOKS", 10)
+    monkeypatch.setattr(exact, "_solve", None)
+    looks = iter([False] * 5 + [True])
+    assert exact.decide(Points.of(problem_of(FLOATS, LABELS, 0)), range(0, 240, 2), lambda: next(looks)) is None

@@ -8,7 +8,7 @@ from pathlib import Path
 
 HERE = Path(__file__).parent
 OVERRUNS, LAYOUT = HERE / "overruns.py", HERE.parent / "test_layout.py"
-SAMPLED = [HERE.parent / "test_runs.py", HERE.parents[1] / "solve/test_properties.py"]
+SAMPLED = [HERE.parent / "test_runs.py", HERE.parent / "test_cliffs.py", HERE.parents[1] / "solve/test_properties.py"]
 SEED, SHARE = 0, 0.5
 
 
