@@ -6,7 +6,7 @@ REDUCTIONS = ("labelcover", "csp")
 # For each kind of claim, the module whose check_<kind>(certificate, jobs) gives a Finding.
 CHECKERS = {
     "attack": "certcheck.checker.attack",
-    "certify": "certcheck.checker.verdict",
+    "certify": "certcheck.checker.certify",
     "csp": "certcheck.csp.checker",
     "curve": "certcheck.checker.curve",
     "gap": "certcheck.checker.gap",

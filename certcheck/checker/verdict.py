@@ -1,4 +1,4 @@
-"""Whether a model is within 1 + δ of OPT, and the claim of kind "certify"."""
+"""Whether a model is within 1 + δ of OPT on a sample."""
 
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -7,10 +7,8 @@ from typing import Any, Literal
 
 import numpy as np
 
-from certcheck.checker.bounds import Bounds, check_bounds, claimed_problem
-from certcheck.checker.certificate import Certificate
-from certcheck.checker.claims import Finding, Outcome, model_field, only, rational_field
-from certcheck.checker.records import field
+from certcheck.checker.bounds import Bounds
+from certcheck.checker.claims import Outcome
 from certcheck.problem.errors import InputError
 from certcheck.problem.halfspace import Halfspace
 from certcheck.problem.margin import MarginProblem
@@ -66,6 +64,13 @@ class Promise:
             return "fail"
         return "pass" if bounds.lower >= needed else "undecided"
 
+    def least_delta(self, bounds: Bounds) -> Fraction | None:
+        """The least δ at which these bounds give a pass, if any does."""
+        excess = self.error - self.epsilon * self.problem.sample.total
+        if self.outside_ball or bounds.lower == 0 < excess:
+            return None
+        return excess / bounds.lower - 1 if excess > bounds.lower else Fraction(0)
+
     def claim(self, bounds: Bounds) -> dict[str, Any]:
         numbers = {name: str(getattr(self, name)) for name in ("nu", "delta", "epsilon", "error")}
         return {
@@ -90,13 +95,3 @@ class Promise:
             f"{verdict.upper()}: {judged} has error {self.error} at margin {margin}, {reason}. "
             f"{bounds.describe()} for {self.problem.describe()}."
         )
-
-
-def check_certify(certificate: Certificate, jobs: int) -> Finding:
-    claim = certificate.claim
-    problem = claimed_problem(claim, only(certificate.samples, "sample"))
-    nu, delta, epsilon = (rational_field(claim, name) for name in ("nu", "delta", "epsilon"))
-    model = model_field(claim, "model", problem.sample)
-    promise = Promise.of(problem, model, nu, delta, epsilon, field(claim, "as_given", bool))
-    bounds = check_bounds(problem, claim, only(certificate.proofs, "proof"), jobs)
-    return Finding(promise.claim(bounds), promise.describe(bounds), OUTCOMES[promise.verdict(bounds)])

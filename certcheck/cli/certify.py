@@ -1,5 +1,6 @@
 """certcheck certify"""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -26,6 +27,16 @@ def certify(
         bool,
         typer.Option("--as-given", help="Judge the vector itself, not scaled to unit norm.", rich_help_panel="Problem"),
     ] = False,
+    holdout: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE", help="Unseen rows, read like DATA, for limits on the population.", rich_help_panel="Problem"
+        ),
+    ] = None,
+    confidence: Annotated[
+        str | None,
+        typer.Option(metavar="C", help="The confidence of those limits; by default 0.95.", rich_help_panel="Problem"),
+    ] = None,
     using: Annotated[
         Path | None,
         typer.Option(
@@ -40,5 +51,8 @@ def certify(
     sample = data.read()
     require_plot(plot, sample)
     promise: dict[str, Any] = {"nu": nu, "delta": delta, "epsilon": epsilon, "as_given": as_given}
+    held_out = None if holdout is None else replace(data, path=holdout).read()
+    promise |= {"holdout": held_out, "confidence": confidence}
     result = certcheck.certify(model, sample, using=using, **promise, **problem.arguments(), **solving.arguments())
-    solving.finish(result, sample=result.problem.sample, plot=plot, lines=certify_lines(result))
+    notes = [f"Holdout: {note}" for note in result.population.holdout.notes] if result.population else []
+    solving.finish(result, sample=result.problem.sample, plot=plot, lines=[*certify_lines(result), *notes])

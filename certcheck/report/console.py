@@ -2,6 +2,7 @@
 
 import json
 import logging
+import math
 import re
 import shutil
 import sys
@@ -13,6 +14,7 @@ from typing import Any, TextIO
 # Control and direction characters, with which a column's name could rewrite the verdict on a terminal.
 _CONTROLS = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 _ERASE_LINE = "\r\x1b[K"
+_LARGEST_RATIO = 10**6
 _progress_shown = False
 
 
@@ -53,7 +55,9 @@ def live_bounds() -> Callable[[Fraction, Fraction], None] | None:
     start = time.monotonic()
 
     def show(lower: Fraction, upper: Fraction) -> None:
-        show_progress(f"{time.monotonic() - start:.0f} s: {lower} ≤ OPT ≤ {upper} (Ctrl-C stops with these bounds)")
+        ratio = f", upper/lower {math.ceil(100 * upper / lower) / 100:.2f}" if upper < _LARGEST_RATIO * lower else ""
+        bounds = f"{lower} ≤ OPT ≤ {upper}{ratio}"
+        show_progress(f"{time.monotonic() - start:.0f} s: {bounds} (Ctrl-C stops with these bounds)")
 
     return show if sys.stderr.isatty() else None
 

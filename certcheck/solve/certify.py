@@ -1,28 +1,36 @@
 """Whether a model's robust error is within 1 + δ of the best possible."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, ClassVar
 
 from certcheck.checker.bounds import Bounds, check_bounds, claimed_problem
 from certcheck.checker.certificate import Certificate
+from certcheck.checker.certify import certify_finding
 from certcheck.checker.claims import Outcome
+from certcheck.checker.holdout import require_holdout
+from certcheck.checker.population import DEFAULT_CONFIDENCE, PREMISE, Population, as_confidence, on_holdout
 from certcheck.checker.verdict import OUTCOMES, Promise, Verdict
 from certcheck.problem.errors import InputError, ProofError
 from certcheck.problem.halfspace import Halfspace
 from certcheck.problem.margin import MarginProblem
 from certcheck.problem.numbers import Number
+from certcheck.problem.sample import Sample
 from certcheck.readers.arguments import as_model_and_sample
+from certcheck.readers.holdout import as_holdout
 from certcheck.runtime.effort import Effort, Progress
 from certcheck.runtime.files import PathLike
 from certcheck.runtime.pacing import portion
 from certcheck.search.prover import prove_bounds
 from certcheck.solve.opt import BoundedResult
+from certcheck.solve.population import BRIEF_SECONDS, bound_holdout, population_limits
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class CertifyResult(BoundedResult):
     promise: Promise
+    # With a holdout: confidence limits, and the verdict on the population.
+    population: Population | None = field(default=None, kw_only=True)
     kind: ClassVar[str] = "certify"
 
     @property
@@ -59,6 +67,16 @@ class CertifyResult(BoundedResult):
         return self.error / self.upper if self.upper else None, self.error / self.lower if self.lower else None
 
     @property
+    def least_delta(self) -> Fraction | None:
+        """The least δ that these bounds prove to pass; None if they prove that of no δ."""
+        return self.promise.least_delta(self.bounds)
+
+    @property
+    def premise(self) -> str | None:
+        """What the population's limits rest on."""
+        return None if self.population is None else PREMISE
+
+    @property
     def constant_error(self) -> Fraction:
         """The error of always predicting the heavier class."""
         sample = self.problem.sample
@@ -72,18 +90,27 @@ class CertifyResult(BoundedResult):
     def outcome(self) -> Outcome:
         return OUTCOMES[self.verdict]
 
+    @property
+    def certificate(self) -> Certificate:
+        if self.population is None:
+            return super().certificate
+        samples = [self.problem.sample, self.population.holdout]
+        return Certificate(self.to_json(), samples=samples, proofs=[self.bounds.proof, self.population.bounds.proof])
+
     def describe(self) -> str:
-        return self.promise.describe(self.bounds)
+        return certify_finding(self.promise, self.bounds, self.population).statement
 
     def to_json(self) -> dict[str, Any]:
-        return self.promise.claim(self.bounds)
+        return certify_finding(self.promise, self.bounds, self.population).claim
 
     def extra_json(self) -> dict[str, Any]:
         low, high = (None if end is None else str(end) for end in self.ratio)
         return {
             "ratio": {"lower": low, "upper": high},
+            "least_delta": None if self.least_delta is None else str(self.least_delta),
             "constant_error": str(self.constant_error),
             "constant_passes": self.constant_passes,
+            **({} if self.premise is None else {"premise": self.premise}),
         }
 
 
@@ -99,6 +126,8 @@ def certify(
     epsilon: Number = 0,
     intercept: bool = False,
     as_given: bool = False,
+    holdout: Any = None,
+    confidence: Number | None = None,
     using: Certificate | PathLike | None = None,
     budget: Any = None,
     sample_weight: Any = None,
@@ -119,6 +148,9 @@ def certify(
         delta: The model's error may be 1 + δ times OPT.
         epsilon: The further error that is allowed, as a part of the total weight.
         as_given: Judge the vector itself, which must lie in the unit ball, and not the classifier scaled to unit norm.
+        holdout: Rows that played no part in choosing the model or the problem, as (X, y) or a Sample. They give
+            `population`: confidence limits on the model's error rate and on OPT, and a second verdict.
+        confidence: The probability with which all of those limits hold; by default 0.95.
         using: A certificate about the same problem, or its file. Its bounds on OPT are checked and used.
         time_limit, jobs, seed, progress, scheduler, checkpoint: As in `opt`.
     """
@@ -126,7 +158,28 @@ def certify(
     halfspace, sample = as_model_and_sample(model, X, y, sample_weight, positive=positive)
     problem = MarginProblem.of(sample, gamma, norm, intercept, budget)
     promise = Promise.of(problem, halfspace, nu, delta, epsilon, as_given)
-    return decide(promise, effort, None if using is None else stored_bounds(using, problem, effort.workers))
+    known = None if using is None else stored_bounds(using, problem, effort.workers)
+    if holdout is None:
+        if confidence is not None:
+            raise InputError(f"confidence is {confidence}, but there is no holdout; add --holdout, or leave it out")
+        return decide(promise, effort, known)
+    level = DEFAULT_CONFIDENCE if confidence is None else as_confidence(confidence)
+    return _decide_with_holdout(promise, as_holdout(holdout, sample, model, positive=positive), level, effort, known)
+
+
+def _decide_with_holdout(
+    promise: Promise, holdout: Sample, confidence: Fraction, effort: Effort, known: Bounds | None
+) -> CertifyResult:
+    """The two searches share nothing, so that the sample's witness has not seen the holdout."""
+    require_holdout(holdout, promise.problem.sample)
+    held = on_holdout(promise, holdout)
+    proved = bound_holdout(held, confidence, effort)
+    bounds = decide(promise, effort, known).bounds
+    # A pass needs no good witness, but the population's upper limit on OPT does.
+    with portion(effort, BRIEF_SECONDS) as brief:
+        bounds = prove_bounds(promise.problem, brief, known=bounds)
+    population = population_limits(held, proved, bounds.witness, confidence)
+    return CertifyResult(promise.problem, bounds, effort.interrupted, promise, population=population)
 
 
 def decide(promise: Promise, effort: Effort, known: Bounds | None = None) -> CertifyResult:
@@ -147,9 +200,9 @@ def stored_bounds(stored: Certificate | PathLike, problem: MarginProblem, jobs: 
     remedy = "make a new one with `certcheck opt --certificate`"
     try:
         certificate = stored if isinstance(stored, Certificate) else Certificate.load(stored)
-        if certificate.claim.get("kind") not in ("opt", "certify") or len(certificate.proofs) != 1:
+        if certificate.claim.get("kind") not in ("opt", "certify") or not certificate.proofs:
             raise InputError(f"the stored certificate is not from opt or certify; {remedy}")
-        if len(certificate.samples) != 1 or not certificate.samples[0].same_values(problem.sample):
+        if not certificate.samples or not certificate.samples[0].same_values(problem.sample):
             raise InputError(f"the stored certificate is about another sample; {remedy}")
         theirs = claimed_problem(certificate.claim, certificate.samples[0])
         for name, value in theirs.to_json().items():

@@ -1,3 +1,5 @@
+from fractions import Fraction
+
 import pytest
 
 from certcheck.checker.certificate import Certificate
@@ -66,3 +68,18 @@ def test_rejects_a_false_claim(claimed):
 def test_an_intercept_outside_the_class_names_the_option():
     with pytest.raises(InputError, match="--intercept"):
         Promise.of(triangle(), Halfspace(BEST, 1), 0, 0, 0, False)
+
+
+@pytest.mark.parametrize(
+    ("weights", "lower", "terms", "least"),
+    [
+        (WORST, 2, (0, 0, 0, False), Fraction(1, 2)),
+        (WORST, 1, (0, 9, "1/6", False), Fraction(3, 2)),
+        (BEST, 2, (0, 0, 0, False), 0),
+        (WORST, 0, (0, 0, 1, False), 0),
+        (WORST, 0, (0, 0, 0, False), None),
+        (BEST, 2, (0, 0, 1, True), None),
+    ],
+)
+def test_the_least_delta_that_passes(weights, lower, terms, least):
+    assert Promise.of(triangle(), Halfspace(weights), *terms).least_delta(triangle_bounds(lower)) == least

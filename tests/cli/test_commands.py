@@ -152,7 +152,7 @@ def test_live_bounds_are_for_a_terminal_and_are_erased(monkeypatch):
     monkeypatch.setattr(certcheck, "opt", with_progress)
     assert "1 ≤ OPT ≤ 9" not in run("opt", *IRIS).err
     err = run("opt", *IRIS, terminal=True).err
-    assert "1 ≤ OPT ≤ 9" in err
+    assert "1 ≤ OPT ≤ 9, upper/lower 9.00" in err
     assert err.endswith("\r\x1b[K")
 
 

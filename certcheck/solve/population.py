@@ -1,0 +1,69 @@
+"""Finding a holdout's confidence limits, and the bound on OPT that they need. The checker confirms each one."""
+
+from bisect import bisect_left
+from fractions import Fraction
+
+from certcheck.checker.binomial import is_upper_limit
+from certcheck.checker.bounds import Bounds, witness_error
+from certcheck.checker.population import Population, risk_of_each_limit
+from certcheck.checker.verdict import Promise
+from certcheck.problem.halfspace import Halfspace
+from certcheck.runtime.effort import Effort
+from certcheck.runtime.pacing import portion
+from certcheck.search.prover import prove_bounds
+
+# Without a time limit. The population's verdict is an addition, and must not keep the sample's waiting.
+DEFAULT_SECONDS = 20
+# For bounds that say more than a verdict needs.
+BRIEF_SECONDS = 1
+
+
+def upper_limit(count: int, trials: int, risk: Fraction) -> Fraction:
+    """The Clopper–Pearson limit, rounded up to six decimals, or more for many trials."""
+    steps = 10 ** max(6, len(str(trials)) + 2)
+    least = bisect_left(range(steps), True, key=lambda step: is_upper_limit(Fraction(step, steps), count, trials, risk))
+    return Fraction(least, steps)
+
+
+def lower_limit(count: int, trials: int, risk: Fraction) -> Fraction:
+    return 1 - upper_limit(trials - count, trials, risk)
+
+
+def bound_holdout(held: Promise, confidence: Fraction, effort: Effort) -> Bounds:
+    """Bounds on OPT on the holdout, in at most half of the time that is left.
+
+    The sample's own lower bound will not do. Budgets, bounds, categories, imputed values and often γ come from the
+    sample, and nothing shows whether they did. The holdout has seen none of them.
+    """
+    seconds = DEFAULT_SECONDS if effort.seconds_left == float("inf") else effort.seconds_left / 2
+    goal = _errors_needed(held, risk_of_each_limit(confidence))
+    with portion(effort, seconds) as half:
+        with portion(half, BRIEF_SECONDS) as brief:
+            bounds = prove_bounds(held.problem, brief, hints=[held.model])
+        if bounds.lower < min(goal, bounds.upper):
+            # Where a pass is out of reach, the time goes on narrower limits.
+            reachable = goal if goal <= bounds.upper else None
+            bounds = prove_bounds(held.problem, half, goal=reachable, known=bounds)
+    return bounds
+
+
+def _errors_needed(held: Promise, risk: Fraction) -> Fraction:
+    """The least bound on the holdout's OPT with which the population passes; above its size if there is none."""
+    rows = len(held.problem.sample)
+    rate = (upper_limit(int(held.error), rows, risk) - held.epsilon) / (1 + held.delta)
+    return Fraction(bisect_left(range(rows + 1), True, key=lambda count: lower_limit(count, rows, risk) >= rate))
+
+
+def population_limits(held: Promise, proved: Bounds, witness: Halfspace, confidence: Fraction) -> Population:
+    """`witness` is the sample's. The one in `proved` was fitted to the holdout, so its errors there flatter it."""
+    bounds = Bounds(proved.lower, witness_error(held.problem, witness), witness, proved.proof)
+    rows, risk = len(held.problem.sample), risk_of_each_limit(confidence)
+    return Population(
+        held,
+        bounds,
+        confidence,
+        error_lower=lower_limit(int(held.error), rows, risk),
+        error_upper=upper_limit(int(held.error), rows, risk),
+        opt_lower=lower_limit(int(bounds.lower), rows, risk),
+        opt_upper=upper_limit(int(bounds.upper), rows, risk),
+    )
