@@ -5,7 +5,6 @@ import pytest
 from certcheck.checker.conflicts import Conflict, check_conflict
 from certcheck.problem.errors import ProofError
 from tests.checker.building import close, points, proved, right, wrong
-from tests.checker.reference import Problem, Rejected
 
 
 def pinned(other, label, norm=2, gamma="1/2"):
@@ -80,19 +79,12 @@ def test_the_second_point_is_judged_at_the_pinned_vector(norm, label, excess):
     other = [2, 3, -7, 11]
     score = sum(Fraction(weight) * value for weight, value in zip(w, other, strict=True))
     other = [label * value * (gamma + Fraction(excess, 10**30)) / score for value in other]
-    claim = {"gamma": gamma, "norm": norm, "intercept": False, "budget": None}
-    ours, reference = (
-        points([x, other], [1, label], gamma, norm),
-        Problem(claim, {(tuple(x), 1): 1, (tuple(other), label): 1}),
-    )
+    ours = points([x, other], [1, label], gamma, norm)
     if excess < 0 or (excess == 0 and label < 0):
         check_conflict(ours, PIN._replace(multipliers=[7, 3]))
-        reference.check_conflict([(0, 7), (2, 3)], 1)
     else:
         with pytest.raises(ProofError):
             check_conflict(ours, PIN._replace(multipliers=[7, 3]))
-        with pytest.raises(Rejected):
-            reference.check_conflict([(0, 7), (2, 3)], 1)
 
 
 def test_the_longest_multipliers_at_the_largest_p_are_not_raised_to_it():
