@@ -10,7 +10,7 @@ SEARCH = "import certcheck; print(certcheck.opt([[0], [1], [2]], [1, -1, 1], gam
 DAMAGES = {
     "cut short": lambda content: content[: len(content) // 2],
     "empty": lambda content: b"",
-    "zeroed in part": lambda content: content[:1500] + bytes(len(content[1500:2500])) + content[2500:],
+    "zeroed in part": lambda content: content[:64] + bytes(len(content[64:1064])) + content[1064:],
 }
 
 
@@ -30,7 +30,7 @@ def cache_faults(arguments, cache, damages=DAMAGES):
     yield from (("two first runs", ending(process)) for process in [start(arguments, cache) for _ in range(2)])
     yield "the run after them", ending(start(arguments, cache))
     for name in damages:
-        files = list(Path(cache).rglob("*.nb[ic]"))
+        files = list(Path(cache).rglob("*.nbc"))
         for path in files:
             path.write_bytes(DAMAGES[name](path.read_bytes()))
         yield f"a cache {name}", ending(start(arguments, cache)) if files else "nothing was cached"

@@ -1,1 +1,1 @@
-"""The learners' inner loops. They allocate nothing, and also run uncompiled."""
+"""The learners' inner loops. They allocate nothing, and the updates also run uncompiled."""

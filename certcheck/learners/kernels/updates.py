@@ -1,7 +1,7 @@
 """The update of each online learner on a mistake z = y·x. docs/learners.md has the formulas."""
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,6 +28,10 @@ class Rule(NamedTuple):
     shrink: float = 1.0
 
 
+# A Rule in Python; in compiled code, a block that has the same fields.
+RuleFields = Any
+
+
 @kernel
 def length(vector: Vector, count: int, p: float) -> float:
     """The L_p norm of the first `count` entries."""
@@ -47,7 +51,7 @@ def length(vector: Vector, count: int, p: float) -> float:
 
 
 @kernel
-def update(rule: Rule, memory: Vector, weights: Vector, z: Vector, count: int, updates: int) -> None:
+def update(rule: RuleFields, memory: Vector, weights: Vector, z: Vector, count: int, updates: int) -> None:
     """Change the first `count` weights. `memory` has 2·count entries, and `updates` counts this one too."""
     if rule.kind == MULTIPLICATIVE:
         _multiply(rule, memory, weights, z, count)
@@ -66,7 +70,7 @@ def update(rule: Rule, memory: Vector, weights: Vector, z: Vector, count: int, u
 
 
 @kernel
-def _multiply(rule: Rule, memory: Vector, weights: Vector, z: Vector, count: int) -> None:
+def _multiply(rule: RuleFields, memory: Vector, weights: Vector, z: Vector, count: int) -> None:
     total = 0.0
     for axis in range(count):
         memory[axis] = max(memory[axis] * (1 + rule.rate * z[axis]), _LEAST_WEIGHT)

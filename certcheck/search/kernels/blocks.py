@@ -9,45 +9,33 @@ import threading
 from typing import Any, ClassVar
 
 import numpy as np
-from llvmlite import ir
-from numba import types
-from numba.core.typing.templates import AttributeTemplate
-from numba.extending import (
-    infer_getattr,
-    lower_getattr_generic,
-    lower_setattr_generic,
-    models,
-    register_model,
-)
 from numpy.typing import NDArray
 
-from certcheck.search.kernels.compiling import CHECK_BOUNDS, intrinsic
-from certcheck.search.kernels.pointers import CheckedPointer, advanced, pointer_to, with_length
+from certcheck.search.kernels.compiling import CHECK_BOUNDS, Intrinsic
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 Bytes = NDArray[np.uint8]
 
 _DTYPES: dict[Any, Any] = {Floats: np.float64, Ints: np.int64, Bytes: np.uint8}
-_ELEMENTS: dict[Any, Any] = {Floats: types.float64, Ints: types.int64, Bytes: types.uint8}
 _WORD = struct.Struct("q")
 _ALIGNMENT = 64
+
+# (address, argument): call a ctypes callback that takes and gives one integer.
+call_python = Intrinsic()
+# (pointer, offset): what NumPy writes as pointer[offset:].
+shifted = Intrinsic()
+# (block): whether its address is not 0.
+is_given = Intrinsic()
 
 
 class Buffer(int):
     """Uninitialised space for this many entries, of up to a word each."""
 
 
-class BlockType(types.Type):
-    def __init__(self, name: str, fields: dict[str, Any]) -> None:
-        self.fields = fields
-        super().__init__(name)
-
-
 class Block:
     """Declare fields as annotations: int, float, Floats, Ints, Bytes or another block. Omitted numbers start at 0."""
 
-    numba_type: ClassVar[BlockType]
     _format: ClassVar[struct.Struct]
     _kinds: ClassVar[dict[str, Any]]
     _places: ClassVar[dict[str, int]]
@@ -55,14 +43,8 @@ class Block:
     _start: int
 
     def __init_subclass__(cls) -> None:
-        scalars = {int: types.int64, float: types.float64}
-        fields = {
-            name: pointer_to(_ELEMENTS[kind]) if kind in _ELEMENTS else scalars.get(kind) or kind.numba_type
-            for name, kind in cls.__annotations__.items()
-        }
-        cls.numba_type = BlockType(cls.__name__, fields)
         cls._kinds = dict(cls.__annotations__)
-        cls._places = {name: place for place, name in enumerate(fields)}
+        cls._places = {name: place for place, name in enumerate(cls._kinds)}
         codes = "".join("d" if kind is float else "q" for kind in cls.__annotations__.values())
         # To check bounds, the fields are followed by their lengths.
         cls._format = struct.Struct(codes + "q" * len(codes) if CHECK_BOUNDS else codes)
@@ -151,69 +133,3 @@ class _Scratch(threading.local):
 
 
 _scratch = _Scratch()
-register_model(BlockType)(models.OpaqueModel)
-
-
-@infer_getattr
-class _FieldTypes(AttributeTemplate):
-    key = BlockType
-
-    def generic_resolve(self, block: BlockType, name: str) -> Any:  # type: ignore[override]
-        return block.fields.get(name)
-
-
-def _word_pointer(context: Any, builder: Any, value: Any, place: int, kind: Any) -> Any:
-    address = builder.gep(value, [ir.IntType(64)(8 * place)])
-    return builder.bitcast(address, context.get_value_type(kind).as_pointer())
-
-
-@lower_getattr_generic(BlockType)
-def _get_field(context: Any, builder: Any, block: BlockType, value: Any, name: str) -> Any:
-    place, kind = list(block.fields).index(name), block.fields[name]
-    if isinstance(kind, CheckedPointer):
-        start = builder.load(_word_pointer(context, builder, value, place, types.CPointer(kind.dtype)))
-        length = builder.load(_word_pointer(context, builder, value, len(block.fields) + place, types.int64))
-        return with_length(builder, start, length)
-    loaded = builder.load(_word_pointer(context, builder, value, place, kind))
-    if not isinstance(kind, types.Number):
-        # Pointers never change, and saying so lets loops keep them in registers.
-        loaded.set_metadata("invariant.load", builder.module.add_metadata([]))
-    return loaded
-
-
-@lower_setattr_generic(BlockType)
-def _set_field(context: Any, builder: Any, signature: Any, arguments: Any, name: str) -> None:
-    block, given = signature.args
-    place, kind = list(block.fields).index(name), block.fields[name]
-    value = context.cast(builder, arguments[1], given, kind)
-    builder.store(value, _word_pointer(context, builder, arguments[0], place, kind))
-
-
-def block_at(kind: type[Block]) -> Any:
-    """A kernel that takes an address and gives the block there."""
-
-    @intrinsic
-    def convert(_typing: Any, address: Any) -> Any:
-        def emit(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
-            return builder.inttoptr(arguments[0], context.get_value_type(kind.numba_type))
-
-        return kind.numba_type(types.int64), emit
-
-    return convert
-
-
-@intrinsic
-def call_python(_typing: Any, address: Any, argument: Any) -> Any:
-    """Call a ctypes callback that takes and gives one integer."""
-
-    def emit(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
-        word = ir.IntType(64)
-        return builder.call(builder.inttoptr(arguments[0], ir.FunctionType(word, [word]).as_pointer()), arguments[1:])
-
-    return types.int64(types.int64, types.int64), emit
-
-
-@intrinsic
-def shifted(_typing: Any, pointer: Any, offset: Any) -> Any:
-    """What NumPy writes as pointer[offset:]."""
-    return pointer(pointer, types.int64), lambda context, builder, _s, arguments: advanced(context, builder, *arguments)

@@ -1,54 +1,55 @@
-"""How kernels are compiled."""
+"""How kernels are declared and called. Numba is imported only when the cache lacks their machine code."""
 
 import os
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from typing import Any, TypeVar, cast
-
-import numba
-from numba import extending
-
-from certcheck.search.kernels.caching import CodeCache
+import threading
+from collections.abc import Callable
+from typing import Any, TypeVar
 
 # For tests: a kernel that reads or writes outside an array raises IndexError.
 CHECK_BOUNDS = os.environ.get("CERTCHECK_CHECK_BOUNDS") == "1"
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-# Kernels allocate nothing, so reference counting is off. Division by zero gives infinity, which ratio tests rely on.
-_OPTIONS: dict[str, Any] = {"_nrt": False, "no_cfunc_wrapper": True, "error_model": "numpy", "fastmath": {"contract"}}
-_config: Any = numba.config
+# Every kernel, and whether it is always inlined.
+KERNELS: dict[Callable[..., Any], bool] = {}
+_loading = threading.Lock()
 
 
 def kernel(function: Function) -> Function:
     """A function that other kernels call."""
-    return cast(Function, extending.register_jitable(**_OPTIONS)(function))
+    KERNELS[function] = False
+    return function
 
 
 def inlined(function: Function) -> Function:
     """A kernel so short, and called so often, that the call itself would show."""
-    return cast(Function, extending.register_jitable(forceinline=True, **_OPTIONS)(function))
+    KERNELS[function] = True
+    return function
 
 
-def intrinsic(definition: Callable[..., Any]) -> Callable[..., Any]:
-    """Numba's decorator, typed as kernels call the result: without the definition's first argument."""
-    return extending.intrinsic(definition)
+class Intrinsic:
+    """An operation of kernels that Python cannot express. The module of the same name in `backend` defines it."""
+
+    def __call__(self, *_arguments: Any) -> Any:
+        raise TypeError("only a compiled kernel can call an intrinsic")
 
 
-def compiled(function: Function, signature: tuple[Any, ...], purpose: str = "the learner") -> Function:
-    """An entry from Python for these argument types, loaded from the user's cache or compiled into it."""
-    with _jit_enabled():
-        entry: Any = numba.njit(nogil=True, **_OPTIONS)(function)
-        entry._cache = CodeCache(function, purpose, CHECK_BOUNDS)
-        entry.compile(signature)
-    return cast(Function, entry)
+def entry(function: Callable[..., int | None], purpose: str) -> Callable[[], Callable[..., int]]:
+    """A loader of `function` as machine code, which it takes from the user's cache or compiles into it, once.
 
+    The function takes whole numbers, and the address of a laid-out block for each parameter annotated as one.
+    It runs without the GIL.
+    """
+    loaded: list[Callable[..., int]] = []
 
-@contextmanager
-def _jit_enabled() -> Iterator[None]:
-    """Kernels cannot run uncompiled. Afterwards the user's own functions get the user's setting back."""
-    previous, _config.DISABLE_JIT = _config.DISABLE_JIT, False
-    try:
-        yield
-    finally:
-        _config.DISABLE_JIT = previous
+    def load() -> Callable[..., int]:
+        if not loaded:
+            from certcheck.search.kernels import caching, machine
+
+            with _loading:
+                if not loaded:
+                    code = caching.machine_code(function, purpose)
+                    loaded.append(machine.load(code, function.__code__.co_argcount))
+        return loaded[0]
+
+    return load

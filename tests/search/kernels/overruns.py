@@ -2,11 +2,10 @@
 
 import numpy as np
 import pytest
-from numba import int64
 
 from certcheck.search import layout
-from certcheck.search.kernels.blocks import Block, Buffer, Bytes, Floats, block_at, shifted
-from certcheck.search.kernels.compiling import CHECK_BOUNDS, compiled
+from certcheck.search.kernels.blocks import Block, Buffer, Bytes, Floats, shifted
+from certcheck.search.kernels.compiling import CHECK_BOUNDS, entry
 from certcheck.search.kernels.lanes import LANES, filled, lane_sum, load, store
 from tests.search.test_runs import problem_of, prove
 
@@ -24,11 +23,7 @@ class Arrays(Block):
     omitted: Floats
 
 
-arrays_at = block_at(Arrays)
-
-
-def touch(address, access, index):
-    arrays = arrays_at(address)
+def touch(arrays: Arrays, access, index):
     if access == READ:
         arrays.total = arrays.room[index]
     elif access == WRITE:
@@ -47,9 +42,9 @@ def touch(address, access, index):
 
 @pytest.fixture(scope="module")
 def run():
-    entry = compiled(touch, (int64, int64, int64))
+    compiled = entry(touch, "the test")()
     arrays = Arrays(room=Buffer(LENGTH), given=np.zeros(3, np.uint8))
-    return lambda access, index: entry(arrays.lay_out(), access, index)
+    return lambda access, index: compiled(arrays.lay_out(), access, index)
 
 
 @pytest.mark.parametrize(("access", "last"), LAST_INDEX.items())

@@ -6,23 +6,25 @@ import os
 import sys
 from pathlib import Path
 
-import numba
 import pytest
-from numba.core.codegen import JITCPUCodegen
 
-from certcheck.search.kernels.compiling import compiled
+from certcheck.search.kernels import caching, machine
+from certcheck.search.kernels.backend import building
+from certcheck.search.kernels.compiling import entry
 from tests.trust.environment import DAMAGES
 
 
 @pytest.fixture
 def cache(tmp_path, monkeypatch):
-    monkeypatch.setattr(numba.config, "CACHE_DIR", str(tmp_path / "cache"))
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path / "cache"))
     return tmp_path / "cache"
 
 
 @pytest.fixture
 def compiles(tmp_path, monkeypatch, caplog):
     """Runs a kernel from a checkout of this name, and tells whether it had to be compiled."""
+    built, object_file = [], building.object_file
+    monkeypatch.setattr(building, "object_file", lambda function: built.append(function) or object_file(function))
 
     def run(checkout="first", neighbour=""):
         folder = tmp_path / checkout
@@ -34,10 +36,10 @@ def compiles(tmp_path, monkeypatch, caplog):
         monkeypatch.setitem(sys.modules, "doubling", module)
         specification.loader.exec_module(module)
         caplog.clear()
-        entry = compiled(module.double, (numba.int64,))
-        assert entry(21) == 42
-        assert ("Compiling" in caplog.text) == bool(entry.stats.cache_misses)
-        return bool(entry.stats.cache_misses)
+        built.clear()
+        assert entry(module.double, "the test")()(21) == 42
+        assert ("Compiling" in caplog.text) == bool(built)
+        return bool(built)
 
     return run
 
@@ -49,10 +51,11 @@ def test_checkouts_with_equal_sources_share_their_code(cache, compiles):
 @pytest.mark.parametrize("part", range(3), ids=["system", "model", "features"])
 def test_each_processor_keeps_its_own_code(cache, compiles, monkeypatch, part):
     compiles()
-    magic = JITCPUCodegen.magic_tuple
+    code, real = next(cache.iterdir()).read_bytes()[32:], machine.processor()
     with monkeypatch.context() as patch:
-        patch.setattr(JITCPUCodegen, "magic_tuple", lambda self: (*magic(self)[:part], "?", *magic(self)[part + 1 :]))
-        assert compiles()
+        patch.setattr(machine, "processor", lambda: (*real[:part], "?", *real[part + 1 :]))
+        patch.setattr(building, "object_file", lambda function: code + b"other")
+        assert caching.machine_code(sys.modules["doubling"].double, "the test") == code + b"other"
     assert not compiles()
     assert len(list(cache.iterdir())) == 2
 
@@ -81,7 +84,7 @@ def test_a_folder_that_denies_writing_is_tried_once(cache, compiles, monkeypatch
 
 @pytest.mark.skipif(sys.platform != "linux", reason="uses the password database")
 def test_a_user_without_a_home_folder(compiles, monkeypatch, tmp_path, caplog):
-    monkeypatch.setattr(numba.config, "CACHE_DIR", "")
+    monkeypatch.setenv("NUMBA_CACHE_DIR", "")
     monkeypatch.delenv("HOME", raising=False)
     monkeypatch.delenv("XDG_CACHE_HOME", raising=False)
     monkeypatch.setattr("pwd.getpwuid", {}.__getitem__)
