@@ -16,7 +16,7 @@ from certcheck.search.kernels.lanes import TILE
 # The likelihood of a classifier falls by this factor for each typical point that it gets wrong.
 _LENIENCY = 0.015
 # The noise on a score, as a part of the median distance from the witness's boundary.
-_BLUR = 0.17
+_BLUR = 0.14
 _CORNER_BLUR = 0.7
 # A belief starts at most this many times as wide as the witness is long.
 _WIDEST_PRIOR = 30.0

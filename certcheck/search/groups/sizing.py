@@ -9,8 +9,8 @@ import math
 # The groups should take this many times their allowance of work to close.
 _SHORTFALL = 4.0
 # A group's hardness is the logarithm of its work over this much. It grows like a power of the group's size.
-_LEAST_WORK = 100_000
-_USUAL_POWER, _LEAST_POWER, _MOST_POWER = 1.2, 0.3, 3.0
+_LEAST_WORK = 250_000
+_USUAL_POWER, _LEAST_POWER, _MOST_POWER = 1.3, 0.5, 3.0
 # Guesses further away than this factor are too unsure.
 _LONGEST_STEP = 2.0
 

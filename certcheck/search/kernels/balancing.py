@@ -11,8 +11,8 @@ from certcheck.search.kernels.compiling import kernel
 from certcheck.search.kernels.lanes import LANES, TILE, filled, filled_tile, lane_sum, load, load_tile, store
 from certcheck.search.kernels.space import STOP
 
-# The logistic function at this multiple of z is close to the normal distribution function at z.
-_SLOPE = 1.7
+# The logistic function of this cubic in z is within 0.0002 of the normal distribution function.
+_LINEAR, _CUBIC = 1.5976, 0.070566
 # One point takes at most this part of the variance along its own direction.
 _MOST_SHRINKAGE = 0.95
 _MOST_SWAP_PASSES = 4
@@ -125,11 +125,11 @@ def _multiply_belief(state: Balance, point: int, power: float) -> None:
 def _match_moments(state: Balance, point: int) -> None:
     """The factor that changes the score's mean and variance as the point's true likelihood would."""
     score, variance, leniency = state.score, state.variance, state.leniencies[point]
-    scale = _SLOPE / math.sqrt(variance + state.blur)
-    right = 1.0 / (1.0 + math.exp(min(50.0, -scale * score)))
-    slope = (1.0 - leniency) * right * (1.0 - right) * scale / (leniency + (1.0 - leniency) * right)
+    width = math.sqrt(variance + state.blur)
+    z = score / width
+    slope = (1.0 - leniency) * math.exp(-z * z / 2) / (math.sqrt(2 * math.pi) * width * _likelihood(z, leniency))
     # An outlier would widen the belief, which is unstable.
-    shrinkage = min(_MOST_SHRINKAGE, max(0.0, variance * slope * (slope - scale * (1.0 - 2.0 * right))))
+    shrinkage = min(_MOST_SHRINKAGE, max(0.0, variance * slope * (slope + z / width)))
     precision = shrinkage / (1.0 - shrinkage) / variance
     state.precisions[point], state.pulls[point] = precision, slope + precision * (score + variance * slope)
 
@@ -154,9 +154,13 @@ def _measure_fits(state: Balance, first: int) -> None:
         store(state.variances, 0, variances * 2.0)
         for place in range(state.group_count):
             z = state.scores[place] / math.sqrt(max(0.0, state.variances[place]) + state.blur)
-            leniency = state.leniencies[first + place]
-            right = 1.0 / (1.0 + math.exp(min(50.0, -_SLOPE * z)))
-            state.fits[group * TILE + place] = math.log(leniency + (1.0 - leniency) * right)
+            state.fits[group * TILE + place] = math.log(_likelihood(z, state.leniencies[first + place]))
+
+
+@kernel
+def _likelihood(z: float, leniency: float) -> float:
+    """Of a point whose score is normal, with a mean of z standard deviations."""
+    return leniency + (1.0 - leniency) / (1.0 + math.exp(min(50.0, -z * (_LINEAR + _CUBIC * z * z))))
 
 
 @kernel
