@@ -64,15 +64,16 @@ def prove_bounds(
     With `polish`, a witness that shows OPT < goal gets a short effort to improve it.
     """
     prover = _Prover(problem, effort, goal, known)
+    features = prover.geometry.dimension - problem.intercept
     try:
         for hint in hints:
             prover.witnesses.start_at(prover.geometry.vector(hint))
         if not prover.finished and not effort.spent:
-            require_room(problem.sample.dimension)
+            require_room(features)
             load_untimed(effort, kernels)
             with on_interrupt(prover.interrupt), ExitStack() as resources:
                 prover.run(resources)
-        if polish and prover.refuted and not effort.spent and problem.sample.dimension <= MAX_FEATURES:
+        if polish and prover.refuted and not effort.spent and features <= MAX_FEATURES:
             load_untimed(effort, kernels)
             with on_interrupt(prover.interrupt):
                 prover.polish()

@@ -16,12 +16,15 @@ from certcheck.search.whole_tree import LONGEST_TASK, WholeTree
 from certcheck.search.witnesses import FIRST_CLIMB_PER_CELL, WitnessSearch
 
 # Classifiers get a quarter of the work at first, and later this multiple of its square root.
-_WITNESS_PART, _WITNESS_ROOTS, _WITNESS_ROOTS_OUT_OF_REACH = 0.25, 6000, 17_000
+_WITNESS_PART, _WITNESS_ROOTS = 0.25, 6000
+# While they keep improving they may get more: this many times their work until the last gain, up to this part.
+_WITNESS_PATIENCE, _MOST_WITNESS_PART = 4, 0.15
 # The main tree's part, by whether it looks within reach. With no time limit it is the only way to end.
 _WITHIN_REACH, _UNSURE, _WITHOUT_LIMIT, _OUT_OF_REACH = 0.92, 0.5, 0.3, 0.02
 # With no time limit, these are taken for the work that a user will wait for, and that nobody will.
 _PATIENCE, _HOPELESS = 1e12, 1e16
 _FEW_GROUPS = 3
+_HEAD_START = 150_000_000
 # A node cannot be left half done, and the root costs about this much for each point, and each of its pivots.
 _ROOT_WORK_PER_POINT, _ROOT_WORK_PER_SQUARE = 10_000, 40
 
@@ -39,7 +42,8 @@ class Schedule:
         self._effort, self._incumbent, self._witnesses, self._tree = effort, incumbent, witnesses, tree
         self._new_groups, self._goal = new_groups, goal
         self.groups: GroupSum | None = None
-        self._climbing = False
+        self._climbing, geometry = False, incumbent.geometry
+        self._root_work = len(geometry.points) * (_ROOT_WORK_PER_POINT + _ROOT_WORK_PER_SQUARE * geometry.dimension**2)
         self._started, self._deadline, self._work_before = time.monotonic(), effort.deadline, self.work
 
     @property
@@ -72,13 +76,15 @@ class Schedule:
             return self._witness_job(int(due - done), proved)
         if not done:
             return None
+        # Most samples that one tree can close take little work, and other jobs would only hold it up.
+        if max(self._tree.main.work, 4 * self._root_work) < min(_HEAD_START, self.work_left() / 8):
+            return self._tree.main_job()
         self.groups = self.groups or self._new_groups(self)
         return next(filter(None, self._proving_jobs(self.groups, proved)), None)
 
     def _proving_jobs(self, groups: GroupSum, proved: int) -> Iterator[Job | None]:
         """In order of preference. A later one only fills a wait."""
-        tree, geometry, part = self._tree, self._incumbent.geometry, self._main_part()
-        root = len(geometry.points) * (_ROOT_WORK_PER_POINT + _ROOT_WORK_PER_SQUARE * geometry.dimension**2)
+        tree, root, part = self._tree, self._root_work, self._main_part()
         main_is_due = max(tree.main.work, root * (not tree.main.tasks)) < part * (tree.main.work + self._lesser_work)
         if main_is_due:
             yield tree.main_job()
@@ -90,9 +96,12 @@ class Schedule:
             yield tree.main_job()
 
     def _witness_due(self, proving_work: float) -> float:
-        roots = _WITNESS_ROOTS if self._main_part() >= _UNSURE else _WITNESS_ROOTS_OUT_OF_REACH
+        due = _WITNESS_ROOTS * math.sqrt(proving_work)
+        if self._main_part() < _UNSURE:
+            # No tree will find the best classifier, and a better one is worth as much as a higher bound.
+            due = max(due, min(_WITNESS_PATIENCE * self._witnesses.work_at_gain, _MOST_WITNESS_PART * proving_work))
         first = FIRST_CLIMB_PER_CELL * self._incumbent.geometry.rows.size
-        return first + min(_WITNESS_PART * proving_work, roots * math.sqrt(proving_work))
+        return first + min(_WITNESS_PART * proving_work, due)
 
     def _witness_job(self, work_limit: int, proved: int) -> Job:
         self._climbing = True

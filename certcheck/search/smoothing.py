@@ -2,29 +2,35 @@
 
 import threading
 from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
 
 import numpy as np
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 
 from certcheck.search.geometry import Geometry, Vector
 from certcheck.search.kernels.blocks import Ints
 
 # The fit uses this many cells, or this many points for each coordinate if that is more, up to a limit.
 _USUAL_CELLS, _POINTS_PER_AXIS, _MOST_CELLS = 1 << 20, 200, 1 << 22
-_STEPS = 40
-# The sigmoid's width at first and at last, as parts of the median distance from the boundary.
-_HOTTEST, _COLDEST = 0.5, 0.01
-# Points further than this many widths from the boundary have no pull.
-_REACH = 7.0
-_STRIDE, _MOMENTUM = 1.5, 0.5
+_STEPS = 60
+# A wrong point's pull fades beyond the reach, which shrinks from step to step. These are its first and last values, and
+# the most that the boundary is blurred by, as parts of the median distance from the boundary.
+_LONGEST_REACH, _SHORTEST_REACH, _MOST_BLUR = 1.0, 0.01, 0.03
+_BLUR_PER_REACH = 0.25
+# Points beyond this many blurs on the right side, or reaches on the wrong side, are left out of a step.
+_BLURS, _REACHES = 6.0, 8.0
+_CORNER_BLUR = 0.03
+_STRIDE, _MOMENTUM = 1.5, 0.6
 # A step moves at most this many coordinates.
 _MOST_AXES = 400
 # The limit on BLAS threads is global, so only one fit at a time may set it.
 _one_at_a_time = threading.Lock()
+_libraries = cache(ThreadpoolController)
 
 
 class Smoother:
-    """Gauss–Newton steps on a sigmoid of each point's margin, which is sharpened from step to step."""
+    """Newton steps on a loss that begins like the hinge loss, and ends like the error itself."""
 
     def __init__(self, geometry: Geometry, weights: Ints, stopped: Callable[[], bool]) -> None:
         self._geometry, self._stopped, dimension = geometry, stopped, geometry.dimension
@@ -35,56 +41,59 @@ class Smoother:
         self.work = 0
 
     def fit(self, start: Vector | None, draw: np.random.Generator) -> Vector:
-        """From a least-squares fit; or from `start`, reheated by a random amount and with the points reweighted."""
+        """From a least-squares fit; or from `start`, with a random reach and with the points reweighted at first."""
         # BLAS threads gain little here, and stall for seconds on a busy machine.
-        with _one_at_a_time, threadpool_limits(1, "blas"), np.errstate(all="ignore"):
-            if start is None:
-                ridge = 100 * self._geometry.costs**2 * bool(self._geometry.margin) * self._masses.mean()
-                return self._annealed(self._direction(self._rows, self._masses, ridge), _HOTTEST, 1.0)
-            return self._annealed(start, _HOTTEST * 0.1 ** draw.random(), draw.exponential(size=len(self._rows)))
+        with _one_at_a_time, _libraries().limit(limits=1, user_api="blas"), np.errstate(all="ignore"):
+            if start is not None:
+                reach = _LONGEST_REACH * _MOST_BLUR ** draw.random()
+                return self._annealed(start, reach, draw.exponential(size=len(self._rows)))
+            ridge = 100 * self._geometry.costs**2 * bool(self._geometry.margin) * self._masses.mean()
+            return self._annealed(self._direction(self._rows, self._masses, self._masses, ridge), _LONGEST_REACH, 1.0)
 
-    def _annealed(self, vector: Vector, heat: float, jitter: Vector | float) -> Vector:
+    def _annealed(self, vector: Vector, first_reach: float, jitter: Vector | float) -> Vector:
         geometry, velocity = self._geometry, np.zeros(len(vector))
         best = vector = geometry.on_sphere(vector)
         least, spread = np.inf, 0.0
-        for step, width in enumerate(np.geomspace(heat, _COLDEST, _STEPS)):
+        for step, part in enumerate(np.geomspace(first_reach, _SHORTEST_REACH, _STEPS)):
             slacks = self._rows @ vector - self._sides
             if (error := self._masses @ (slacks <= 0)) < least and np.isfinite(slacks).all():
                 best, least = vector, error
             spread = spread or float(np.median(np.abs(slacks))) or 1.0
-            distances = np.abs(slacks) / (width * spread)
-            near = np.flatnonzero(distances < _REACH + distances.min())
+            reach, blur = part * spread, min(_BLUR_PER_REACH * part, _MOST_BLUR) * spread
+            near = np.flatnonzero((slacks < _BLURS * blur) & (slacks > -_REACHES * reach))
             if self._stopped() or not least or not len(near):
                 break
-            masses = self._masses * (1 + max(0.0, 1 - 1.5 * step / _STEPS) * (jitter - 1))
-            pulls = masses[near] / np.cosh((distances[near] - distances.min()) / 2) ** 2
-            velocity = _MOMENTUM * velocity + self._step(vector, near, pulls, _STRIDE * width * spread)
+            masses, slacks = self._masses * (1 + max(0.0, 1 - 1.5 * step / _STEPS) * (jitter - 1)), slacks[near]
+            pulls = masses[near] / (1 + np.exp(slacks / blur)) / (1 + (np.minimum(slacks, 0) / reach) ** 2)
+            # A point far on the wrong side pulls alike wherever it is, so it resists a long step less.
+            stiffness = pulls / np.maximum(1, 1 - slacks / blur / 2)
+            velocity = _MOMENTUM * velocity + self._step(vector, near, pulls, stiffness, _STRIDE * blur)
             vector = geometry.on_sphere(vector + velocity) if geometry.margin else vector + velocity
-            self.work += 100_000 + self._rows.size // 3 + 10 * len(slacks)
+            self.work += 80_000 + self._rows.size // 4 + 5 * len(self._rows)
         return geometry.on_sphere(best)
 
-    def _step(self, vector: Vector, near: Ints, pulls: Vector, rise: float) -> Vector:
-        """The change that comes nearest to raising the margin of each near point by `rise`."""
+    def _step(self, vector: Vector, near: Ints, pulls: Vector, stiffness: Vector, length: float) -> Vector:
         if not self._geometry.margin:
-            return rise * self._direction(self._rows[near], pulls, 0 * vector)
-        slopes, curvatures = self._geometry.norm_gradient(vector, blur=0.03 * min(rise, 1))
+            return length * self._direction(self._rows[near], pulls, stiffness, 0 * vector)
+        slopes, curvatures = self._geometry.norm_gradient(vector, blur=_CORNER_BLUR * min(length, 1))
         rows = self._rows[near] - np.outer(self._sides[near], slopes)
-        return rise * self._direction(rows, pulls, rise * (pulls @ self._sides[near]) * curvatures, slopes)
+        ridge = length * (pulls @ self._sides[near]) * curvatures
+        return length * self._direction(rows, pulls, stiffness, ridge, slopes)
 
-    def _direction(self, rows: Vector, pulls: Vector, ridge: Vector, normal: Vector | None = None) -> Vector:
-        """Weighted least squares for scores of 1, with no move along the sphere's `normal`."""
+    def _direction(
+        self, rows: Vector, pulls: Vector, stiffness: Vector, ridge: Vector, normal: Vector | None = None
+    ) -> Vector:
+        """Newton's direction, with no move along the sphere's `normal`."""
         gradient, direction = pulls @ rows, np.zeros(len(ridge))
-        axes = np.arange(self._geometry.dimension)
-        if len(axes) > _MOST_AXES:
-            axes = np.argsort(-(gradient**2) / (pulls @ rows**2 + ridge + 1e-300))[:_MOST_AXES]
-        rooted = rows[:, axes] * np.sqrt(pulls)[:, None]
+        axes: slice | Ints = slice(self._geometry.dimension)
+        if self._geometry.dimension > _MOST_AXES:
+            axes = np.argsort(-(gradient**2) / (stiffness @ rows**2 + ridge + 1e-300))[:_MOST_AXES]
+        rooted = rows[:, axes] * np.sqrt(stiffness)[:, None]
         hessian = rooted.T @ rooted
         if normal is not None:
             hessian += 100 * pulls.sum() * np.outer(normal[axes], normal[axes])
-        hessian[np.diag_indices(len(axes))] += ridge[axes] + 1e-10 * hessian.diagonal() + 1e-100
-        self.work += rows.size * (3 + len(axes) // 60) + len(axes) ** 3 // 40
-        try:
+        hessian[np.diag_indices(len(hessian))] += ridge[axes] + 1e-10 * hessian.diagonal() + 1e-100
+        self.work += rows.size * (2 + len(hessian) // 60) + len(hessian) ** 3 // 40
+        with suppress(np.linalg.LinAlgError):
             direction[axes] = np.linalg.solve(hessian, gradient[axes])
-        except np.linalg.LinAlgError:
-            return direction
         return direction

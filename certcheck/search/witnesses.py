@@ -13,14 +13,15 @@ if TYPE_CHECKING:
     from certcheck.search.smoothing import Smoother
 
 FIRST_CLIMB_PER_CELL = 100
-# Past either of these, a sigmoid fit gives a better first classifier than local search does.
+# Past either of these, a smooth fit gives a better first classifier than local search does.
 _SMOOTH_POINTS_PER_AXIS, _SMOOTH_CELLS = 300, 20_000
 # Before this much work, a fresh start is not worth what it costs.
 _RESTART_WORK = 30_000_000
+_GAIN_DIVISOR = 150
 
 
 class WitnessSearch:
-    """Local search goes on from the best classifier, and in every other turn from a new sigmoid fit."""
+    """Local search goes on from the best classifier, and in every other turn from a new smooth fit."""
 
     def __init__(self, incumbent: Incumbent) -> None:
         self._incumbent, geometry = incumbent, incumbent.geometry
@@ -28,6 +29,8 @@ class WitnessSearch:
         self._smooth: Vector | None = None
         self._best: tuple[int, Vector] | None = None
         self.work = self._turns = 0
+        # When the error last fell by a part that is worth having.
+        self.work_at_gain, self._error_at_gain = 0, incumbent.error
         many_points = len(geometry.points) > _SMOOTH_POINTS_PER_AXIS * geometry.dimension
         self.starts_smooth = many_points or geometry.rows.size > _SMOOTH_CELLS
 
@@ -61,16 +64,18 @@ class WitnessSearch:
         elif self._turns % 2 and self.work > _RESTART_WORK:
             self._restart(work_limit, enough)
         else:
-            self._climb(self._walk, work_limit, enough)
+            self._climb(self._walk, work_limit // (2 if self._smooth is not None else 1), enough)
+        if self._incumbent.error * _GAIN_DIVISOR < self._error_at_gain * (_GAIN_DIVISOR - 1):
+            self.work_at_gain, self._error_at_gain = self.work, self._incumbent.error
 
     def _restart(self, work_limit: int, enough: int) -> None:
         incumbent, until = self._incumbent, self.work + work_limit
         fits = [self._fit()]
-        while self.work < until - work_limit // 2 and not incumbent.stopped():
+        while self.work < until - work_limit // 4 and not incumbent.stopped():
             fits.append(self._fit())
         vector = min(fits, key=incumbent.seeming_error).copy()
         incumbent.offer_vector(vector)
-        self._climb(vector, work_limit // 2, enough)
+        self._climb(vector, work_limit // 4, enough)
         if incumbent.seeming_error(vector) <= incumbent.seeming_error(self._walk):
             self._walk = vector
 
