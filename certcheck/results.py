@@ -6,6 +6,7 @@ from html import escape
 from typing import TYPE_CHECKING, Any, Literal
 
 from certcheck.checker.claims import Outcome
+from certcheck.problem.boxes import Interval
 from certcheck.problem.margin import MarginProblem
 
 _LONGEST_VALUE = 200
@@ -77,6 +78,12 @@ class ProblemTerms:
     def budget(self) -> list[Fraction] | None:
         budget = self._problem().budget
         return None if budget is None else list(budget)
+
+    @property
+    def bounds(self) -> list[Interval] | None:
+        """Each feature's least and greatest value."""
+        bounds = self._problem().bounds
+        return None if bounds is None else list(bounds)
 
 
 def html_table(statement: str, rows: Sequence[Sequence[str]]) -> str:

@@ -19,6 +19,10 @@ def oracle_opt(X, y, *, gamma, norm="inf", intercept=False, sample_weight=None, 
     solver.add(_in_dual_ball(reach, str(norm)))
     scores = [z3.Sum([real(value) * weight for value, weight in zip(x, w, strict=True)]) + b for x in X]
     right = [s >= real(gamma) if label > 0 else s < -real(gamma) for s, label in zip(scores, y, strict=True)]
+    return least_error(solver, right, weights)
+
+
+def least_error(solver, right, weights):
     best = sum(weights)
     # To beat a hypothesis, another must get right some point that the first gets wrong.
     while (answer := solver.check()) == z3.sat:

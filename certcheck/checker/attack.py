@@ -13,11 +13,13 @@ from certcheck.checker.bounds import claimed_problem
 from certcheck.checker.certificate import Certificate
 from certcheck.checker.claims import Finding, Outcome, model_field, only
 from certcheck.checker.records import field
+from certcheck.problem.boxes import clipped
 from certcheck.problem.errors import ProofError
 from certcheck.problem.halfspace import Halfspace
 from certcheck.problem.margin import MarginProblem
 from certcheck.problem.numbers import exact, over_common_denominator, plain, scalable
 from certcheck.problem.sample import Sample
+from certcheck.problem.wording import brief
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +39,7 @@ class Target:
         return self.problem.wrong(self.model, normalize=True)
 
     def examples(self, perturbation: Sequence[Fraction]) -> Sample:
-        """The sample with x − y·budget·perturbation for each vulnerable point that the model gets right."""
+        """The sample with x − y·budget·perturbation, within the bounds, where a right point is vulnerable."""
         sample = self.problem.sample
         budget = self.problem.budget or (Fraction(1),) * sample.dimension
         moves = [step * factor for step, factor in zip(perturbation, budget, strict=True)]
@@ -45,7 +47,8 @@ class Target:
         points = scalable(sample.numerators, scale, max(map(abs, shift)))
         signs = (sample.labels * (self.vulnerable & ~self.misclassified)).astype(points.dtype)
         moved = points * scale - np.outer(signs, np.array(shift, points.dtype))
-        return sample.changed(numerators=moved, denominator=denominator, source=None, notes=())
+        examples = sample.changed(numerators=moved, denominator=denominator, source=None, notes=())
+        return examples if self.problem.bounds is None else clipped(examples, self.problem.bounds)
 
     def confirm(self, perturbation: Sequence[Fraction]) -> Sample:
         """The adversarial examples, once they are seen to be allowed and misclassified."""
@@ -66,11 +69,11 @@ class Target:
         error, clean = sample.weight_of(self.vulnerable), sample.weight_of(self.misclassified)
         claim: dict[str, Any] = {"kind": "attack", **problem.to_json(), "model": self.model.to_json()}
         claim |= {"error": str(error), "clean_error": str(clean), "total": str(sample.total)}
-        budgets = f" with budgets ({', '.join(map(plain, problem.budget))})" if problem.budget else ""
         statement = (
-            f"The classifier's robust error is {error} of {sample.total} under L{problem.norm} perturbations of size "
-            f"{plain(problem.gamma)}{budgets}, and {clean} without them. Points with a checked adversarial example: "
-            f"{self.vulnerable.sum():,}. Points proved robust: {(~self.vulnerable).sum():,}."
+            f"The classifier's robust error is {brief(error)} of {brief(sample.total)} under L{problem.norm} "
+            f"perturbations of size {plain(problem.gamma)}{problem.describe_limits()}, and {brief(clean)} without "
+            f"them. Points with a checked adversarial example: {self.vulnerable.sum():,}. "
+            f"Points proved robust: {(~self.vulnerable).sum():,}."
         )
         return Finding(claim, statement, Outcome.PROVED)
 

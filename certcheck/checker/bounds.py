@@ -10,12 +10,14 @@ from certcheck.checker.points import Points
 from certcheck.checker.proof import Proof
 from certcheck.checker.records import field
 from certcheck.checker.stream import proved_lower_bound
+from certcheck.problem.boxes import UNBOUNDED, Interval
 from certcheck.problem.errors import ProofError
 from certcheck.problem.halfspace import Halfspace
 from certcheck.problem.margin import MarginProblem
 from certcheck.problem.norm import Norm
-from certcheck.problem.numbers import non_negative
+from certcheck.problem.numbers import exact, non_negative
 from certcheck.problem.sample import Sample
+from certcheck.problem.wording import brief
 
 Status = Literal["optimal", "bounded"]
 
@@ -40,7 +42,9 @@ class Bounds:
         return {"lower": str(self.lower), "upper": str(self.upper), "witness": self.witness.to_json()}
 
     def describe(self) -> str:
-        return f"OPT = {self.upper}" if self.lower == self.upper else f"{self.lower} ≤ OPT ≤ {self.upper}"
+        if self.lower == self.upper:
+            return f"OPT = {brief(self.upper)}".replace("= ≈", "≈ ")
+        return f"{brief(self.lower, 'down')} ≤ OPT ≤ {brief(self.upper, 'up')}"
 
 
 def witness_error(problem: MarginProblem, witness: Halfspace) -> Fraction:
@@ -67,9 +71,8 @@ def claimed_problem(claimed: Any, sample: Sample) -> MarginProblem:
     """Read what `MarginProblem.to_json` wrote."""
     gamma, norm = rational_field(claimed, "gamma"), field(claimed, "norm", str)
     intercept = field(claimed, "intercept", bool)
-    return MarginProblem(
-        sample, non_negative(gamma, "gamma"), Norm.of(norm), intercept, _claimed_budget(claimed, sample)
-    )
+    budget, bounds = _claimed_budget(claimed, sample), _claimed_feature_bounds(claimed, sample)
+    return MarginProblem(sample, non_negative(gamma, "gamma"), Norm.of(norm), intercept, budget, bounds)
 
 
 def _claimed_budget(claimed: Any, sample: Sample) -> tuple[Fraction, ...] | None:
@@ -80,6 +83,20 @@ def _claimed_budget(claimed: Any, sample: Sample) -> tuple[Fraction, ...] | None
         raise ProofError(f"the budget needs {sample.dimension} values, one for each feature")
     budget = tuple(non_negative(factor, "a feature's budget") for factor in stated)
     return None if all(factor == 1 for factor in budget) else budget
+
+
+def _claimed_feature_bounds(claimed: Any, sample: Sample) -> tuple[Interval, ...] | None:
+    if claimed.get("bounds") is None:
+        return None
+    stated = field(claimed, "bounds", list)
+    if len(stated) != sample.dimension or any(type(ends) is not list or len(ends) != 2 for ends in stated):
+        raise ProofError(f"the bounds need {sample.dimension} pairs, one for each feature")
+    bounds = tuple((_claimed_end(low), _claimed_end(high)) for low, high in stated)
+    return None if set(bounds) == {UNBOUNDED} else bounds
+
+
+def _claimed_end(end: Any) -> Fraction | None:
+    return None if end is None else exact(end, "a feature's bound")
 
 
 def opt_claim(problem: MarginProblem, bounds: Bounds) -> dict[str, Any]:

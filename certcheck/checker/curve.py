@@ -3,7 +3,7 @@
 A point that is right at some margin is right at every smaller one, so a lower bound holds at every larger margin.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
@@ -20,25 +20,42 @@ from certcheck.problem.errors import ProofError
 from certcheck.problem.halfspace import Halfspace
 from certcheck.problem.margin import MarginProblem
 from certcheck.problem.numbers import plain
+from certcheck.problem.sample import Sample
+from certcheck.problem.wording import brief
 
 
 @dataclass(frozen=True, eq=False)
 class Curve:
     # They differ only in their margins, which rise.
     problems: Sequence[MarginProblem]
-    bounds: Sequence[Bounds]
+    proved: Sequence[Bounds]
+    # One model without a name, or several by name; never both.
     model: Halfspace | None
+    models: Mapping[str, Halfspace]
 
     @cached_property
     def errors(self) -> list[Fraction | None]:
         """The model's robust error at each margin."""
         if self.model is None:
             return [None] * len(self.problems)
-        return [Promise.of(problem, self.model, 0, 0, 0, as_given=False).error for problem in self.problems]
+        return [*self._errors_of(self.model)]
+
+    @cached_property
+    def errors_by_model(self) -> dict[str, list[Fraction]]:
+        return {name: self._errors_of(model) for name, model in self.models.items()}
+
+    def _errors_of(self, model: Halfspace) -> list[Fraction]:
+        return [Promise.of(problem, model, 0, 0, 0, as_given=False).error for problem in self.problems]
+
+    @property
+    def constant_error(self) -> Fraction:
+        """The error, at every margin, of always predicting the heavier class."""
+        sample = self.problems[0].sample
+        return min(sample.weight_of(sample.labels > 0), sample.weight_of(sample.labels < 0))
 
     @property
     def outcome(self) -> Outcome:
-        return Outcome.PROVED if all(bounds.lower == bounds.upper for bounds in self.bounds) else Outcome.UNDECIDED
+        return Outcome.PROVED if all(bounds.lower == bounds.upper for bounds in self.proved) else Outcome.UNDECIDED
 
     def claim(self) -> dict[str, Any]:
         shared = self.problems[0].to_json()
@@ -46,12 +63,17 @@ class Curve:
         points = [
             {"gamma": str(problem.gamma), "status": bounds.status, **bounds.to_json()}
             | ({} if error is None else {"error": str(error)})
-            for problem, bounds, error in zip(self.problems, self.bounds, self.errors, strict=True)
+            for problem, bounds, error in zip(self.problems, self.proved, self.errors, strict=True)
         ]
+        judged: dict[str, Any] = {"model": self.model and self.model.to_json()}
+        if self.models:
+            judged["models"] = [{"name": name, "model": model.to_json()} for name, model in self.models.items()]
+            for at, point in enumerate(points):
+                point["errors"] = [str(errors[at]) for errors in self.errors_by_model.values()]
         return {
             "kind": "curve",
             **shared,
-            "model": self.model and self.model.to_json(),
+            **judged,
             "status": "optimal" if self.outcome is Outcome.PROVED else "bounded",
             "total": str(self.problems[0].sample.total),
             "points": points,
@@ -64,17 +86,23 @@ class Curve:
 
     def table(self) -> list[list[str]]:
         """A header, and a row for each margin."""
-        rows = [["γ", "OPT", "model's error"]]
-        for problem, bounds, error in zip(self.problems, self.bounds, self.errors, strict=True):
-            value = str(bounds.upper) if bounds.lower == bounds.upper else f"{bounds.lower} to {bounds.upper}"
-            rows.append([plain(problem.gamma), value, str(error)])
-        return rows if self.model else [row[:2] for row in rows]
+        # Names are quoted, so that none can pass for the column of OPT.
+        columns = {repr(name): errors for name, errors in self.errors_by_model.items()}
+        if self.model is not None:
+            columns["model's error"] = [error or Fraction(0) for error in self.errors]
+        rows = [["γ", "OPT", *columns]]
+        for at, (problem, bounds) in enumerate(zip(self.problems, self.proved, strict=True)):
+            is_met = bounds.lower == bounds.upper
+            value = brief(bounds.upper) if is_met else f"{brief(bounds.lower, 'down')} to {brief(bounds.upper, 'up')}"
+            rows.append([plain(problem.gamma), value, *(brief(errors[at]) for errors in columns.values())])
+        return rows
 
     def describe(self) -> str:
         rows = self.table()
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
         lines = ["  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]) for row in rows]
-        return "\n  ".join([self.heading(), *lines])
+        constant = f"The best constant classifier has error {brief(self.constant_error)} at every margin."
+        return "\n  ".join([self.heading(), *lines]) + f"\n{constant}"
 
 
 def check_rising(
@@ -94,10 +122,18 @@ def check_rising(
     return checked
 
 
+def _claimed_models(claim: Any, sample: Sample) -> dict[str, Halfspace]:
+    entries = [] if claim.get("models") is None else field(claim, "models", list)
+    return {field(entry, "name", str): model_field(entry, "model", sample) for entry in entries}
+
+
 def check_curve(certificate: Certificate, jobs: int) -> Finding:
     claim, sample = certificate.claim, only(certificate.samples, "sample")
     points = field(claim, "points", list)
     problems = [claimed_problem({**claim, "gamma": field(point, "gamma", str)}, sample) for point in points]
     model = None if claim.get("model") is None else model_field(claim, "model", sample)
-    curve = Curve(problems, check_rising(problems, points, certificate.proofs, jobs), model)
+    models = _claimed_models(claim, sample)
+    if models and model is not None:
+        raise ProofError("a curve has one model or a list of them, not both")
+    curve = Curve(problems, check_rising(problems, points, certificate.proofs, jobs), model, models)
     return Finding(curve.claim(), curve.describe(), curve.outcome)

@@ -20,6 +20,9 @@ class Points:
 
     Literal l is ⟨w, a⟩ + ⟨b, c⟩ ≥ r, or > r if strict[l], where column l of `literals` holds a, c and r in that order.
     w has `bounded` entries and lies in the dual unit ball; b is free.
+
+    A feature whose boxes are cut by bounds has two entries: one for the positive part of its weight, in the feature's
+    place, and one for the negative part, after the other bounded ones. Each holds the row's gain from the cut.
     """
 
     literals: Integers
@@ -45,24 +48,36 @@ class Points:
         bounded = [feature for feature, factor in enumerate(budget) if factor]
         free = [feature for feature, factor in enumerate(budget) if not factor]
         inverses = [Fraction(factor.denominator, factor.numerator) for factor in budget if factor]
-        (*factors, margin), _ = over_common_denominator([*inverses, problem.gamma * sample.denominator])
+        cuts = problem.cuts
+        cut_units = (
+            [] if cuts is None else [Fraction(sample.denominator, cuts.denominator) / budget[j] for j in cuts.features]
+        )
+        (margin, *whole), _ = over_common_denominator([problem.gamma * sample.denominator, *inverses, *cut_units])
+        factors, cut_factors = whole[: len(inverses)], whole[len(inverses) :]
         rows = scalable(sample.numerators[first_rows], max(factors, default=1), margin)
         columns = rows.T[bounded + free]
         if set(factors) != {1}:
             columns[: len(bounded)] *= np.array(factors, columns.dtype)[:, None]
         positive = sample.labels[first_rows] > 0
+        if cuts is not None:
+            # No gain is above the margin, for which `columns` has room.
+            table = scalable(cuts.numerators[first_rows], max(cut_factors))
+            gains = (table * np.array(cut_factors * 2, table.dtype)).T.astype(columns.dtype)
+            columns = _lifted(
+                columns, len(bounded), np.searchsorted(bounded, cuts.features), np.where(positive, gains, -gains)
+            )
         negated = -columns
-        literals = np.empty((sample.dimension + problem.intercept + 1, 2 * len(positive)), columns.dtype)
+        literals = np.empty((len(columns) + problem.intercept + 1, 2 * len(positive)), columns.dtype)
         strict = np.empty(2 * len(positive), np.bool_)
         for wrong, keeps_sign in enumerate((positive, ~positive)):
-            literals[: sample.dimension, wrong::2] = np.where(keeps_sign, columns, negated)
-            literals[sample.dimension : -1, wrong::2] = np.where(keeps_sign, 1, -1)
+            literals[: len(columns), wrong::2] = np.where(keeps_sign, columns, negated)
+            literals[len(columns) : -1, wrong::2] = np.where(keeps_sign, 1, -1)
             literals[-1, wrong::2] = -margin if wrong else margin
             strict[wrong::2] = ~keeps_sign
         return cls(
             literals=literals,
             strict=strict,
-            bounded=len(bounded),
+            bounded=len(columns) - len(free),
             norm=problem.norm,
             weights=integers(weights // divisor),
             unit=Fraction(divisor, sample.weight_denominator),
@@ -87,6 +102,13 @@ class Points:
 
     def __len__(self) -> int:
         return len(self.weights)
+
+
+def _lifted(columns: Integers, bounded: int, places: Integers, shifts: Integers) -> Integers:
+    """Shift the columns at `places` by the first half of `shifts`, and add their negatives, shifted by the second."""
+    lifted = np.concatenate([columns[:bounded], shifts[len(places) :] - columns[places], columns[bounded:]])
+    lifted[places] += shifts[: len(places)]
+    return lifted
 
 
 def _merge(sample: Sample) -> tuple[NDArray[np.intp], Integers]:

@@ -7,6 +7,7 @@ from typing import Annotated, Any
 import typer
 
 import certcheck
+from certcheck.cli.bounds import FeatureBounds, joined
 from certcheck.cli.command import command, require_plot
 from certcheck.cli.options import DataOptions, Delta, Epsilon, LongRunOptions, ModelFile, Nu, PlotFile, ProblemOptions
 
@@ -20,6 +21,7 @@ def certify(
     model: ModelFile,
     problem: ProblemOptions,
     solving: LongRunOptions,
+    bounds: FeatureBounds = None,
     nu: Nu = "0",
     delta: Delta = "0",
     epsilon: Epsilon = "0",
@@ -52,7 +54,7 @@ def certify(
     require_plot(plot, sample)
     promise: dict[str, Any] = {"nu": nu, "delta": delta, "epsilon": epsilon, "as_given": as_given}
     held_out = None if holdout is None else replace(data, path=holdout).read()
-    promise |= {"holdout": held_out, "confidence": confidence}
+    promise |= {"holdout": held_out, "confidence": confidence, "bounds": joined(bounds)}
     result = certcheck.certify(model, sample, using=using, **promise, **problem.arguments(), **solving.arguments())
     notes = [f"Holdout: {note}" for note in result.population.holdout.notes] if result.population else []
     solving.finish(result, sample=result.problem.sample, plot=plot, lines=[*certify_lines(result), *notes])

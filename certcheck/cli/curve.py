@@ -7,6 +7,7 @@ from typing import Annotated, Any
 import typer
 
 import certcheck
+from certcheck.cli.bounds import FeatureBounds, joined
 from certcheck.cli.command import command, require_plot
 from certcheck.cli.options import ClassOptions, DataOptions, LongRunOptions, PlotFile
 from certcheck.report.console import show_progress
@@ -29,9 +30,14 @@ def curve(
         ),
     ] = None,
     model: Annotated[
-        Path | None,
-        typer.Option(metavar="FILE", help="Show this model's robust error beside OPT.", rich_help_panel="Problem"),
+        list[Path] | None,
+        typer.Option(
+            metavar="FILE",
+            help="Show this model's robust error beside OPT; may be repeated.",
+            rich_help_panel="Problem",
+        ),
     ] = None,
+    bounds: FeatureBounds = None,
     plot: PlotFile = None,
 ) -> None:
     """Prove OPT at each of several margins γ."""
@@ -39,7 +45,8 @@ def curve(
 
     require_plot(plot)
     options: dict[str, Any] = problem.arguments() | solving.arguments() | {"progress": _show_bounds}
-    result = certcheck.curve(data.read(), gamma=",".join(gamma) if gamma else None, model=model, **options)
+    options |= {"model": model[0] if model and len(model) == 1 else model or None, "bounds": joined(bounds)}
+    result = certcheck.curve(data.read(), gamma=",".join(gamma) if gamma else None, **options)
     solving.finish(result, sample=result.problems[0].sample, lines=stop_lines(result), plot=plot)
 
 

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 import certcheck
+from certcheck.cli.bounds import FeatureBounds, joined
 from certcheck.cli.command import WRITES, command, finish
 from certcheck.cli.options import DataOptions, Json, ProblemOptions
 
@@ -20,6 +21,7 @@ def export(
     output: Annotated[
         Path, typer.Option(metavar="FILE", help="Where to write: .smt2, .lp or .mps.", rich_help_panel="Output"), WRITES
     ],
+    bounds: FeatureBounds = None,
     at_most: Annotated[
         str | None,
         typer.Option(
@@ -30,4 +32,5 @@ def export(
 ) -> None:
     """Write the problem of OPT for another solver: exactly in SMT-LIB, or as a MILP."""
     sample = data.read()
-    finish(certcheck.export(sample, output=output, at_most=at_most, **problem.arguments()), json=json, sample=sample)
+    result = certcheck.export(sample, output=output, bounds=joined(bounds), at_most=at_most, **problem.arguments())
+    finish(result, json=json, sample=sample)

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 import certcheck
+from certcheck.cli.bounds import FeatureBounds, joined
 from certcheck.cli.command import command, require_plot
 from certcheck.cli.options import DataOptions, LongRunOptions, PlotFile, ProblemOptions
 
@@ -24,6 +25,7 @@ def opt(
     data: DataOptions,
     problem: ProblemOptions,
     solving: LongRunOptions,
+    bounds: FeatureBounds = None,
     plot: PlotFile = None,
     cross_check: Annotated[
         Method | None, typer.Option(help="Also solve with another solver, and compare.", rich_help_panel="Search")
@@ -44,7 +46,7 @@ def opt(
         raise certcheck.InputError("--solver names the solver of a cross-check; add --cross-check milp")
     sample = data.read()
     require_plot(plot, sample)
-    result = certcheck.opt(sample, **problem.arguments(), **solving.arguments())
+    result = certcheck.opt(sample, bounds=joined(bounds), **problem.arguments(), **solving.arguments())
     second = None
     if cross_check is not None and not result.interrupted:
         second = partial(certcheck.cross_check, result, cross_check.value, solver, solving.time_limit)

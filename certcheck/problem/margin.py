@@ -3,17 +3,20 @@
 import math
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from certcheck.problem.boxes import Cuts, Interval, named_bounds, require_inside
 from certcheck.problem.counts import counted
 from certcheck.problem.errors import InputError
 from certcheck.problem.halfspace import Halfspace
 from certcheck.problem.norm import Norm
 from certcheck.problem.numbers import non_negative, plain
 from certcheck.problem.sample import Sample
+from certcheck.problem.wording import brief, named_budgets
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,33 +27,70 @@ class MarginProblem:
     intercept: bool
     # Feature j may move by budget[j]·t_j with ‖t‖ ≤ γ. None means 1 for every feature.
     budget: tuple[Fraction, ...] | None = None
+    # Feature j is never moved out of bounds[j]. None means that no feature has bounds.
+    bounds: tuple[Interval, ...] | None = None
+
+    def __post_init__(self) -> None:
+        if self.bounds is None:
+            return
+        if self.norm.p is not None:
+            raise InputError(
+                f"bounds need the norm inf, and it is {self.norm}: only a box stays a box when it is cut, and the "
+                "proof rules know no other cut shape; leave out --bounds, or give --norm inf"
+            )
+        require_inside(self.sample, self.bounds)
 
     @classmethod
     def of(
-        cls, sample: Sample, gamma: Any, norm: Any = "inf", intercept: Any = False, budget: Any = None
+        cls,
+        sample: Sample,
+        gamma: Any,
+        norm: Any = "inf",
+        intercept: Any = False,
+        budget: Any = None,
+        bounds: Any = None,
     ) -> "MarginProblem":
         if not isinstance(intercept, bool | np.bool_):
             raise InputError(f"intercept is {intercept!r:.60}; give True or False")
         margin, exact_norm = non_negative(gamma, "gamma"), Norm.of(norm)
-        if budget is None and not sample.fixed:
+        if budget is None and bounds is None and not sample.fixed:
             return cls(sample, margin, exact_norm, bool(intercept))
-        from certcheck.readers.budget import as_budget
+        from certcheck.readers.bounds import as_budget_and_bounds
 
-        return cls(sample, margin, exact_norm, bool(intercept), as_budget(budget, sample))
+        return cls(sample, margin, exact_norm, bool(intercept), *as_budget_and_bounds(budget, bounds, sample))
 
     def to_json(self) -> dict[str, Any]:
-        """The arguments of `of`, without the sample."""
+        """The arguments of `of`, without the sample. `bounds` is left out if there are none."""
         budget = self.budget and [str(factor) for factor in self.budget]
-        return {"gamma": str(self.gamma), "norm": str(self.norm), "intercept": self.intercept, "budget": budget}
+        terms = {"gamma": str(self.gamma), "norm": str(self.norm), "intercept": self.intercept, "budget": budget}
+        if self.bounds is None:
+            return terms
+        return terms | {"bounds": [[None if end is None else str(end) for end in ends] for ends in self.bounds]}
 
     def describe(self) -> str:
         sample = self.sample
         size = f"{counted(len(sample), 'point')} with {counted(sample.dimension, 'feature')}"
         if sample.weight_denominator != 1 or (sample.weight_numerators != 1).any():
-            size += f" and total weight {sample.total}"
-        budgets = f" with budgets ({', '.join(map(plain, self.budget))})" if self.budget else ""
+            size += f" and total weight {brief(sample.total)}"
         halfspaces = "halfspaces with an intercept" if self.intercept else "halfspaces through the origin"
-        return f"{halfspaces}, L{self.norm} perturbations{budgets}, margin {plain(self.gamma)}, {size}"
+        return f"{halfspaces}, L{self.norm} perturbations{self.describe_limits()}, margin {plain(self.gamma)}, {size}"
+
+    def describe_limits(self) -> str:
+        """The budgets and the bounds, as words to follow "perturbations". `to_json` has every value."""
+        names, words = self.sample.feature_names, ""
+        if self.budget:
+            words += f" with budgets ({named_budgets(names, self.budget)})"
+        if self.bounds:
+            words += f" within bounds ({named_bounds(names, self.bounds)})"
+        return words
+
+    @cached_property
+    def cuts(self) -> Cuts | None:
+        """None if the bounds stop no perturbation."""
+        if self.bounds is None:
+            return None
+        reaches = [self.gamma * factor for factor in self.budget or (1,) * self.sample.dimension]
+        return Cuts.of(self.sample, reaches, self.bounds)
 
     def contains(self, model: Halfspace) -> bool:
         """Whether the model, as given, is in the class."""
@@ -66,7 +106,14 @@ class MarginProblem:
         """The points that miss the margin: for the vector itself, or for the classifier scaled to unit norm."""
         scores, denominator = model.scores(self.sample)
         margin = self.gamma * denominator
-        if normalize and (self.intercept or any(model.weights)):
+        rescaled = normalize and (self.intercept or any(model.weights))
+        floor: Any
+        ceiling: Any
+        if self.cuts is not None:
+            weights, weight_denominator = self.budgeted_weights(model)
+            length = Fraction(sum(map(abs, weights)), weight_denominator) if rescaled else 1
+            floor, ceiling = self.cuts.lowered(margin * length, model, denominator)
+        elif rescaled:
             weights, weight_denominator = self.budgeted_weights(model)
             vector = [weight * margin.numerator for weight in weights]
             divisor = weight_denominator * margin.denominator

@@ -54,14 +54,16 @@ def export(
     norm: Number = "inf",
     intercept: bool = False,
     budget: Any = None,
+    bounds: Any = None,
     sample_weight: Any = None,
+    class_weight: Any = None,
     positive: Any = None,
     at_most: Number | None = None,
 ) -> Export:
     """Write the problem of OPT_γ as .smt2, .lp or .mps. With `at_most`, SMT-LIB asks whether OPT is at most that.
 
     Args:
-        X, y, gamma, norm, intercept, budget, sample_weight, positive: As in `opt`.
+        X, y, gamma, norm, intercept, budget, bounds, sample_weight, class_weight, positive: As in `opt`.
         output: The file to write. Its suffix chooses the format.
     """
     suffix = Path(output).suffix.lower()
@@ -69,7 +71,8 @@ def export(
         raise InputError(f"the output is {output}; end its name in .smt2, .lp or .mps to choose the format")
     if at_most is not None and suffix != ".smt2":
         raise InputError(f"at_most is for SMT-LIB, and the output is {output}; leave it out, or write a .smt2 file")
-    problem = MarginProblem.of(as_sample(X, y, sample_weight, positive=positive), gamma, norm, intercept, budget)
+    sample = as_sample(X, y, sample_weight, positive=positive, class_weight=class_weight)
+    problem = MarginProblem.of(sample, gamma, norm, intercept, budget, bounds)
     if suffix == ".smt2":
         text = smtlib(problem, at_most=None if at_most is None else non_negative(at_most, "at_most"))
     else:

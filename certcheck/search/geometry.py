@@ -18,6 +18,7 @@ from certcheck.problem.numbers import over_common_denominator
 from certcheck.search.coordinates import Coordinates, log10
 from certcheck.search.digits import Digits
 from certcheck.search.kernels.space import TOLERANCE
+from certcheck.search.lifting import Lifting
 
 Vector = NDArray[np.float64]
 
@@ -38,6 +39,7 @@ class Geometry:
         self.dimension = dimension = len(points.literals) - 1
         self.coordinates = coordinates = Coordinates(points, problem.intercept)
         self.margin, self.bounded, self.stride = coordinates.margin, coordinates.bounded, coordinates.stride
+        self._lifting = problem.cuts and Lifting(problem.cuts, problem.budget, points.bounded, self.margin)
         self.rows, self.shifts, self.costs = coordinates.rows, coordinates.shifts, coordinates.costs
         self.heights = 0.5**self.shifts
         self.depths = 1 / np.sqrt(np.einsum("ij,ij->i", self.rows, self.rows) + 0.01)
@@ -83,12 +85,15 @@ class Geometry:
 
     @cached_property
     def _units(self) -> tuple[list[int], list[int], int]:
-        """For each coordinate of `Points`, its feature, and the weight that 1 stands for, over one denominator."""
+        """For each unlifted coordinate of `Points`: its feature, and the weight that 1 stands for, over one divisor."""
         problem, sample = self.problem, self.problem.sample
         budget = problem.budget or (1,) * sample.dimension
         features = sorted(range(len(budget)), key=lambda feature: not budget[feature])
         ratios = [reach.as_integer_ratio() for reach in budget if reach]
-        common = math.lcm((problem.gamma * sample.denominator).denominator, *(top for top, _ in ratios))
+        if self.margin:
+            common = int(self.margin / (problem.gamma * sample.denominator))
+        else:
+            common = math.lcm(*(top for top, _ in ratios))
         units = [sample.denominator * common // top * bottom for top, bottom in ratios]
         units += [sample.denominator] * (len(budget) - len(units)) + [1] * problem.intercept
         return features, units, sample.denominator * common
@@ -99,6 +104,8 @@ class Geometry:
 
     def _halfspace(self, coordinates: list[int], divisor: int) -> Halfspace:
         features, units, common = self._units
+        if self._lifting:
+            coordinates, divisor = self._lifting.folded(coordinates, divisor)
         values = [Fraction(value * unit, divisor * common) for value, unit in zip(coordinates, units, strict=True)]
         weights = [value for _, value in sorted(zip(features, values, strict=False))]
         sample = self.problem.sample
@@ -148,7 +155,8 @@ class Geometry:
         features, units, common = self._units
         values = [model.weights[feature] for feature in features] + [model.intercept or Fraction(0)]
         coordinates = [value * Fraction(common, unit) for value, unit in zip(values, units, strict=False)]
-        scaled = self.coordinates.from_points(over_common_denominator(coordinates)[0])
+        whole, _ = over_common_denominator(coordinates)
+        scaled = self.coordinates.from_points(self._lifting.lifted(whole) if self._lifting else whole)
         largest, vector = max(map(abs, scaled)) or 1, np.zeros(self.stride)
         vector[: self.dimension] = [value / largest for value in scaled]
         return self.on_sphere(vector)

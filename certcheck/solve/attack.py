@@ -23,14 +23,16 @@ from certcheck.readers.arguments import as_model_and_sample
 from certcheck.results import ProblemTerms, Result
 from certcheck.runtime.files import PathLike
 from certcheck.solve.attack_table import save_attack
+from certcheck.solve.radii import radii_within
 
-_RADIUS_DIGITS, _EXTRA_BITS = 15, 64
+_EXTRA_BITS = 64
+_ROUNDING = Context(prec=15, rounding=ROUND_DOWN)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class AttackResult(Result, ProblemTerms):
     target: Target
-    # One vector t serves every point: x goes to x − y·budget·t.
+    # One vector t serves every point: x goes to x − y·budget·t, cut to the bounds.
     perturbation: tuple[Fraction, ...]
     # The sample, with an adversarial example in place of each point that is not robust.
     examples: Sample
@@ -65,6 +67,10 @@ class AttackResult(Result, ProblemTerms):
         return self.problem.sample.weight_of(self.target.misclassified)
 
     @property
+    def errors_by_class(self) -> dict[str, Fraction]:
+        return self.problem.sample.weight_by_class(self.target.vulnerable)
+
+    @property
     def total(self) -> Fraction:
         return self.problem.sample.total
 
@@ -85,6 +91,9 @@ class AttackResult(Result, ProblemTerms):
     @cached_property
     def radii(self) -> list[Fraction | float]:
         """How far each point can move before its prediction is wrong: 0 if it is wrong already, or math.inf."""
+        if self.problem.bounds is not None:
+            radii = radii_within(self.target, self.problem.bounds)
+            return radii if self.radii_exact else [_rounded_down(radius) for radius in radii]
         scores, denominator = self.model.scores(self.problem.sample)
         margins = np.where(self.target.misclassified, 0, scores * self.problem.sample.labels).tolist()
         top, bottom = (self._length[0] * denominator).as_integer_ratio()
@@ -92,8 +101,20 @@ class AttackResult(Result, ProblemTerms):
             return [Fraction(0) if wrong else math.inf for wrong in self.target.misclassified]
         if self.radii_exact:
             return [Fraction(margin * bottom, top) for margin in margins]
-        divide = Context(prec=_RADIUS_DIGITS, rounding=ROUND_DOWN).divide
-        return [Fraction(divide(margin * bottom, top)) for margin in margins]
+        return [Fraction(_ROUNDING.divide(margin * bottom, top)) for margin in margins]
+
+    def examples_array(self) -> NDArray[np.float64]:
+        """The points of `examples` as the nearest floats. One just on the boundary may round to either side."""
+        try:
+            return (self.examples.numerators.astype(object) / self.examples.denominator).astype(np.float64)
+        except OverflowError:
+            raise InputError("an example is too large for a float; use `examples`, which is exact") from None
+
+    def examples_frame(self) -> Any:
+        """`examples_array()` as a pandas DataFrame, with the features' names."""
+        import pandas
+
+        return pandas.DataFrame(self.examples_array(), columns=list(self.examples.feature_names))
 
     @property
     def points(self) -> list[dict[str, Any]]:
@@ -124,6 +145,13 @@ class AttackResult(Result, ProblemTerms):
         certificate = self.certificate
         return {**certificate.claim, **certificate.evidence, "radii_exact": self.radii_exact, "points": points}
 
+    def extra_json(self) -> dict[str, Any]:
+        return {"errors_by_class": {name: str(error) for name, error in self.errors_by_class.items()}}
+
+
+def _rounded_down(radius: Fraction | float) -> Fraction | float:
+    return radius if isinstance(radius, float) else Fraction(_ROUNDING.divide(*radius.as_integer_ratio()))
+
 
 def attack(
     model: Any,
@@ -134,7 +162,9 @@ def attack(
     norm: Number = "inf",
     intercept: bool = False,
     budget: Any = None,
+    bounds: Any = None,
     sample_weight: Any = None,
+    class_weight: Any = None,
     positive: Any = None,
     output: PathLike | None = None,
 ) -> AttackResult:
@@ -144,10 +174,10 @@ def attack(
 
     Args:
         model: A Halfspace, a vector, a pandas Series, a model file, or a fitted linear estimator or pipeline.
-        X, y, gamma, norm, budget, sample_weight, positive: As in `opt`.
+        X, y, gamma, norm, budget, bounds, sample_weight, class_weight, positive: As in `opt`.
     """
-    halfspace, sample = as_model_and_sample(model, X, y, sample_weight, positive=positive)
-    target = Target(MarginProblem.of(sample, gamma, norm, True, budget), halfspace)
+    halfspace, sample = as_model_and_sample(model, X, y, sample_weight, positive=positive, class_weight=class_weight)
+    target = Target(MarginProblem.of(sample, gamma, norm, True, budget, bounds), halfspace)
     result = _confirmed(target)
     if output is not None:
         save_attack(result, output)

@@ -51,7 +51,7 @@ class CertifyResult(BoundedResult):
 
     @property
     def verdict(self) -> Verdict:
-        return self.promise.verdict(self.bounds)
+        return self.promise.verdict(self.proved)
 
     @property
     def model(self) -> Halfspace:
@@ -69,7 +69,7 @@ class CertifyResult(BoundedResult):
     @property
     def least_delta(self) -> Fraction | None:
         """The least δ that these bounds prove to pass; None if they prove that of no δ."""
-        return self.promise.least_delta(self.bounds)
+        return self.promise.least_delta(self.proved)
 
     @property
     def premise(self) -> str | None:
@@ -95,13 +95,13 @@ class CertifyResult(BoundedResult):
         if self.population is None:
             return super().certificate
         samples = [self.problem.sample, self.population.holdout]
-        return Certificate(self.to_json(), samples=samples, proofs=[self.bounds.proof, self.population.bounds.proof])
+        return Certificate(self.to_json(), samples=samples, proofs=[self.proved.proof, self.population.bounds.proof])
 
     def describe(self) -> str:
-        return certify_finding(self.promise, self.bounds, self.population).statement
+        return certify_finding(self.promise, self.proved, self.population).statement
 
     def to_json(self) -> dict[str, Any]:
-        return certify_finding(self.promise, self.bounds, self.population).claim
+        return certify_finding(self.promise, self.proved, self.population).claim
 
     def extra_json(self) -> dict[str, Any]:
         low, high = (None if end is None else str(end) for end in self.ratio)
@@ -130,6 +130,7 @@ def certify(
     confidence: Number | None = None,
     using: Certificate | PathLike | None = None,
     budget: Any = None,
+    bounds: Any = None,
     sample_weight: Any = None,
     positive: Any = None,
     time_limit: float | None = None,
@@ -143,7 +144,7 @@ def certify(
 
     Args:
         model: A Halfspace, a vector, a pandas Series, a model file, or a fitted linear estimator or pipeline.
-        X, y, gamma, norm, intercept, budget, sample_weight, positive: As in `opt`.
+        X, y, gamma, norm, intercept, budget, bounds, sample_weight, positive: As in `opt`.
         nu: The part of the margin that the model may lose, from 0 to 1.
         delta: The model's error may be 1 + δ times OPT.
         epsilon: The further error that is allowed, as a part of the total weight.
@@ -156,7 +157,7 @@ def certify(
     """
     effort = Effort(time_limit, jobs, seed, progress, scheduler, checkpoint)
     halfspace, sample = as_model_and_sample(model, X, y, sample_weight, positive=positive)
-    problem = MarginProblem.of(sample, gamma, norm, intercept, budget)
+    problem = MarginProblem.of(sample, gamma, norm, intercept, budget, bounds)
     promise = Promise.of(problem, halfspace, nu, delta, epsilon, as_given)
     known = None if using is None else stored_bounds(using, problem, effort.workers)
     if holdout is None:
@@ -174,7 +175,7 @@ def _decide_with_holdout(
     require_holdout(holdout, promise.problem.sample)
     held = on_holdout(promise, holdout)
     proved = bound_holdout(held, confidence, effort)
-    bounds = decide(promise, effort, known).bounds
+    bounds = decide(promise, effort, known).proved
     # A pass needs no good witness, but the population's upper limit on OPT does.
     with portion(effort, BRIEF_SECONDS) as brief:
         bounds = prove_bounds(promise.problem, brief, known=bounds)
@@ -205,9 +206,12 @@ def stored_bounds(stored: Certificate | PathLike, problem: MarginProblem, jobs: 
         if not certificate.samples or not certificate.samples[0].same_values(problem.sample):
             raise InputError(f"the stored certificate is about another sample; {remedy}")
         theirs = claimed_problem(certificate.claim, certificate.samples[0])
-        for name, value in theirs.to_json().items():
-            if value != (ours := problem.to_json()[name]):
-                raise InputError(f"the stored certificate has {name} {value}, not {ours}; {remedy}")
+        stated, ours = theirs.to_json(), problem.to_json()
+        for name in stated | ours:
+            if (value := stated.get(name)) != ours.get(name):
+                raise InputError(
+                    f"the stored certificate has {name} {value!s:.200}, not {ours.get(name)!s:.200}; {remedy}"
+                )
         return check_bounds(theirs, certificate.claim, certificate.proofs[0], jobs)
     except ProofError as error:
         raise InputError(f"the stored certificate is rejected: {error}; {remedy}") from error

@@ -96,4 +96,4 @@ def _compare(result: BoundedResult, proposal: Proposal, *, floating: bool) -> tu
         within = "" if result.lower == result.upper else ", which is within the proved bounds"
         return "agrees", f"it reports the optimum {proposal.error}{within}"
     caveat = "it works in floating point, with tolerances, so " if floating else ""
-    return "disagrees", f"it reports {proposal.error}, but {caveat}the proof of {result.bounds.describe()} stands"
+    return "disagrees", f"it reports {proposal.error}, but {caveat}the proof of {result.proved.describe()} stands"

@@ -16,6 +16,7 @@ from certcheck.problem.margin import MarginProblem
 from certcheck.problem.numbers import Number
 from certcheck.readers.arguments import as_model_and_sample, as_sample
 from certcheck.readers.margins import as_margins
+from certcheck.readers.several import as_models_and_sample, is_several
 from certcheck.results import CheckedResult, ProblemTerms, html_table
 from certcheck.runtime.effort import Effort
 from certcheck.runtime.files import PathLike
@@ -38,6 +39,8 @@ class CurvePoint(NamedTuple):
     witness: Halfspace
     # The model's robust error, if there is a model.
     error: Fraction | None
+    # The robust errors of several models, in their order.
+    errors: tuple[Fraction, ...] = ()
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -51,9 +54,10 @@ class CurveResult(Curve, CheckedResult, ProblemTerms):
 
     @property
     def points(self) -> list[CurvePoint]:
+        columns = zip(self.problems, self.proved, self.errors, *self.errors_by_model.values(), strict=True)
         return [
-            CurvePoint(problem.gamma, bounds.status, bounds.lower, bounds.upper, bounds.witness, error)
-            for problem, bounds, error in zip(self.problems, self.bounds, self.errors, strict=True)
+            CurvePoint(problem.gamma, bounds.status, bounds.lower, bounds.upper, bounds.witness, error, tuple(errors))
+            for problem, bounds, error, *errors in columns
         ]
 
     @property
@@ -66,7 +70,10 @@ class CurveResult(Curve, CheckedResult, ProblemTerms):
 
     @property
     def certificate(self) -> Certificate:
-        return Certificate(self.claim(), samples=[self.problems[0].sample], proofs=[each.proof for each in self.bounds])
+        return Certificate(self.claim(), samples=[self.problems[0].sample], proofs=[each.proof for each in self.proved])
+
+    def extra_json(self) -> dict[str, Any]:
+        return {"constant_error": str(self.constant_error)}
 
     def _repr_html_(self) -> str:
         return html_table(self.heading(), self.table())
@@ -81,7 +88,9 @@ def curve(
     norm: Number = "inf",
     intercept: bool = False,
     budget: Any = None,
+    bounds: Any = None,
     sample_weight: Any = None,
+    class_weight: Any = None,
     positive: Any = None,
     time_limit: float | None = None,
     jobs: int | None = None,
@@ -93,22 +102,28 @@ def curve(
     """Prove OPT at each margin in `gamma`: a list, or text like "0:0.2:0.05". By default they suit the sample.
 
     Args:
-        X, y, norm, intercept, budget, sample_weight, positive: As in `opt`.
-        model: A model, as in `certify`, whose error is counted at each margin too.
+        X, y, norm, intercept, budget, bounds, sample_weight, class_weight, positive: As in `opt`.
+        model: A model, as in `certify`, whose error is counted at each margin too. Or several: a list of them, or a
+            mapping from names to them.
         time_limit, jobs, seed, progress, scheduler, checkpoint: As in `opt`.
     """
     effort = Effort(time_limit, jobs, seed, None, scheduler, checkpoint)
+    models: dict[str, Halfspace] = {}
+    halfspace, options = None, {"positive": positive, "class_weight": class_weight}
     if model is None:
-        halfspace, sample = None, as_sample(X, y, sample_weight, positive=positive)
+        sample = as_sample(X, y, sample_weight, **options)
+    elif is_several(model):
+        models, sample = as_models_and_sample(model, X, y, sample_weight, **options)
     else:
-        halfspace, sample = as_model_and_sample(model, X, y, sample_weight, positive=positive)
-    base = MarginProblem.of(sample, 0, norm, intercept, budget)
-    hints = [] if halfspace is None else [Promise.of(base, halfspace, 0, 0, 0, as_given=False).model]
+        halfspace, sample = as_model_and_sample(model, X, y, sample_weight, **options)
+    base = MarginProblem.of(sample, 0, norm, intercept, budget, bounds)
+    judged = list(models.values()) if halfspace is None else [halfspace]
+    hints = [Promise.of(base, each, 0, 0, 0, as_given=False).model for each in judged]
     problems = [
         replace(base, gamma=margin) for margin in (default_margins(base) if gamma is None else as_margins(gamma))
     ]
-    bounds = prove_curve(problems, effort, hints=hints, progress=progress)
-    return CurveResult(problems, bounds, halfspace, effort.interrupted)
+    proved = prove_curve(problems, effort, hints=hints, progress=progress)
+    return CurveResult(problems, proved, halfspace, models, effort.interrupted)
 
 
 def prove_curve(

@@ -22,7 +22,7 @@ class BoundedResult(Result, ProblemTerms):
     """A result that rests on checked bounds on OPT."""
 
     problem: MarginProblem
-    bounds: Bounds
+    proved: Bounds
     # Ctrl-C ended the search. A caller that loops over searches should stop too.
     interrupted: bool
 
@@ -30,16 +30,20 @@ class BoundedResult(Result, ProblemTerms):
         return self.problem
 
     @property
+    def bounds(self) -> Any:
+        return self.proved
+
+    @property
     def gamma(self) -> Fraction:
         return self.problem.gamma
 
     @property
     def lower(self) -> Fraction:
-        return self.bounds.lower
+        return self.proved.lower
 
     @property
     def upper(self) -> Fraction:
-        return self.bounds.upper
+        return self.proved.upper
 
     @property
     def total(self) -> Fraction:
@@ -48,16 +52,16 @@ class BoundedResult(Result, ProblemTerms):
     @property
     def witness(self) -> Halfspace:
         """The best classifier found. Its error is `upper`."""
-        return self.bounds.witness
+        return self.proved.witness
 
     @property
     def certificate(self) -> Certificate:
-        return Certificate(self.to_json(), samples=[self.problem.sample], proofs=[self.bounds.proof])
+        return Certificate(self.to_json(), samples=[self.problem.sample], proofs=[self.proved.proof])
 
     def _shown(self) -> str:
         """A file's notes say how it was read. Those of a sample made in Python are warnings."""
         sample = self.problem.sample
-        return " ".join([self.describe(), *(sample.notes if sample.source is None else ())])
+        return " ".join([self.describe(), *(sample.notes if not sample.from_file else ())])
 
 
 class OptResult(BoundedResult):
@@ -65,17 +69,25 @@ class OptResult(BoundedResult):
 
     @property
     def status(self) -> Status:
-        return self.bounds.status
+        return self.proved.status
 
     @property
     def outcome(self) -> Outcome:
         return Outcome.PROVED if self.lower == self.upper else Outcome.UNDECIDED
 
+    @property
+    def errors_by_class(self) -> dict[str, Fraction]:
+        """The witness's error on each class."""
+        return self.problem.sample.weight_by_class(self.problem.wrong(self.witness))
+
     def describe(self) -> str:
-        return f"{self.bounds.describe()} for {self.problem.describe()}."
+        return f"{self.proved.describe()} for {self.problem.describe()}."
 
     def to_json(self) -> dict[str, Any]:
-        return opt_claim(self.problem, self.bounds)
+        return opt_claim(self.problem, self.proved)
+
+    def extra_json(self) -> dict[str, Any]:
+        return {"errors_by_class": {name: str(error) for name, error in self.errors_by_class.items()}}
 
 
 def opt(
@@ -86,7 +98,9 @@ def opt(
     norm: Number = "inf",
     intercept: bool = False,
     budget: Any = None,
+    bounds: Any = None,
     sample_weight: Any = None,
+    class_weight: Any = None,
     positive: Any = None,
     time_limit: float | None = None,
     jobs: int | None = None,
@@ -104,8 +118,12 @@ def opt(
         norm: The p of the perturbations' Lp norm, from 1 to "inf".
         intercept: Whether the halfspaces may have an intercept.
         budget: How far each feature may move, as a multiple of gamma: a list, a mapping from names, or text like
-            "range,year=0".
+            "std", "range,year=0" or "*=0,age=2".
+        bounds: For the norm "inf", the values within which perturbed points stay: (low, high) for all features, a
+            mapping from names to such pairs, or text like "0:1,age=18:" or "range". None leaves an end open.
         sample_weight: The rows' weights; by default 1 each.
+        class_weight: Multiplies the weights by class: "balanced", which gives each class half of the total, or a
+            mapping from labels.
         positive: The label that is +1; by default the greater.
         time_limit: Seconds, after which the result has the bounds that are proved so far.
         jobs: The threads of the search; by default one for each core.
@@ -115,6 +133,7 @@ def opt(
         checkpoint: A folder in which the search keeps its progress, and from which it resumes.
     """
     effort = Effort(time_limit, jobs, seed, progress, scheduler, checkpoint)
-    problem = MarginProblem.of(as_sample(X, y, sample_weight, positive=positive), gamma, norm, intercept, budget)
-    bounds = prove_bounds(problem, effort)
-    return OptResult(problem, bounds, effort.interrupted)
+    sample = as_sample(X, y, sample_weight, positive=positive, class_weight=class_weight)
+    problem = MarginProblem.of(sample, gamma, norm, intercept, budget, bounds)
+    proved = prove_bounds(problem, effort)
+    return OptResult(problem, proved, effort.interrupted)

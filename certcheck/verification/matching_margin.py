@@ -1,5 +1,6 @@
 """The terms of the claims about margins: opt, certify, attack, curve and gap."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,8 @@ from certcheck.problem.margin import MarginProblem
 from certcheck.problem.sample import Sample
 from certcheck.verification.advice import budget_text
 from certcheck.verification.matching import Comparison, rational
-from certcheck.verification.matching_samples import match_sample, match_sample_and_model, referees_sample
+from certcheck.verification.matching_population import match_population
+from certcheck.verification.matching_samples import match_model, match_sample, match_sample_and_model, referees_sample
 
 
 def match_opt(comparison: Comparison) -> None:
@@ -24,6 +26,7 @@ def match_certify(comparison: Comparison) -> None:
     for name in ("nu", "delta", "epsilon"):
         comparison.term(name, comparison.claim[name], rational, default="0")
     comparison.term("as_given", comparison.claim["as_given"], _flag, default=False)
+    match_population(comparison)
 
 
 def match_attack(comparison: Comparison) -> None:
@@ -33,9 +36,36 @@ def match_attack(comparison: Comparison) -> None:
 
 
 def match_curve(comparison: Comparison) -> None:
-    sample = match_sample_and_model(comparison)
+    sample = (
+        _match_sample_and_models(comparison) if "models" in comparison.claim else match_sample_and_model(comparison)
+    )
     comparison.term("gamma", ",".join(point["gamma"] for point in comparison.claim["points"]), _margins)
     _match_problem(comparison, sample)
+
+
+def _match_sample_and_models(comparison: Comparison) -> Sample:
+    """The referee's models go by name where the names are the claim's, and otherwise in order."""
+    given = comparison.take("model")
+    if given is None:
+        return match_sample_and_model(comparison)
+    from certcheck.readers.several import is_several, named_models
+
+    ours = named_models(given if is_several(given) else {"": given})
+    claimed = {entry["name"]: entry["model"] for entry in comparison.claim["models"]}
+    if len(ours) != len(claimed):
+        comparison.differ(f"the curve has {len(claimed)} models, not {len(ours)}")
+        return match_sample_and_model(comparison)
+    unnamed = (model for name, model in ours.items() if name not in claimed)
+    models = [ours[name] if name in ours else next(unnamed) for name in claimed]
+    # As in the command, the first model may say which label is +1.
+    first = replace(comparison, given=comparison.given | {"model": models[0]})
+    sample = match_sample_and_model(first)
+    comparison.has_read = first.has_read
+    for (name, theirs), model in zip(claimed.items(), models, strict=True):
+        own = replace(comparison, claim={"model": theirs}, given={"model": model}, compared=[], differences=[])
+        match_model(own)
+        comparison.differences += [f"for {name!r:.60}, {difference}" for difference in own.differences]
+    return sample
 
 
 def match_gap(comparison: Comparison) -> None:
@@ -57,6 +87,7 @@ def _match_problem(comparison: Comparison, sample: Sample, *, has_class: bool = 
     theirs = comparison.certificate.samples[0]
     claimed = claimed_problem(comparison.claim | {"gamma": "0"}, theirs).to_json()
     del claimed["gamma"]
+    claimed.setdefault("bounds", None)
     stated = {name: comparison.given[name] for name in claimed if name in comparison.given}
     expected = MarginProblem.of(sample, 0, **stated).to_json()
     if not has_class:
@@ -66,11 +97,21 @@ def _match_problem(comparison: Comparison, sample: Sample, *, has_class: bool = 
     # For the advice only. The author may have dropped columns, so the author's names come first.
     named = theirs if theirs.features and sample.features else sample
     for name, value in claimed.items():
-        comparison.claimed_terms[name] = budget_text(value, named) if name == "budget" and value else value
+        comparison.claimed_terms[name] = _AS_TEXT[name](value, named) if name in _AS_TEXT and value else value
         if name in stated or comparison.strict:
-            comparison.expect(name, value, expected[name])
+            comparison.expect(name, value, expected.get(name))
         else:
             comparison.not_compared.append(name)
+
+
+def _bounds_text(bounds: list[list[str | None]], sample: Sample) -> str:
+    """What --bounds takes for these pairs."""
+    names = sample.feature_names if sample.has_plain_names else range(1, len(bounds) + 1)
+    texts = [f"{low or ''}:{high or ''}" for low, high in bounds]
+    return ",".join(f"{name}={text}" for name, text in zip(names, texts, strict=False) if text != ":")
+
+
+_AS_TEXT = {"budget": budget_text, "bounds": _bounds_text}
 
 
 def _margins(value: Any, _: str) -> str:

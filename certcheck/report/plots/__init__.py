@@ -27,23 +27,32 @@ def require_plot(path: PathLike, sample: Sample | None = None) -> None:
 
 
 def plot(result: Any) -> "Figure":
-    """The picture of a curve, a gap, or an opt or certify result with two features. A notebook shows it.
+    """The picture of a curve, a gap, an attack, or an opt or certify result with two features. A notebook shows it.
 
     Args:
-        result: A result of `curve`, `gap`, `opt`, `certify` or `learn`.
+        result: A result of `curve`, `gap`, `attack`, `opt`, `certify` or `learn`.
     """
     require_extra("matplotlib", "plot")
     from certcheck.report.plots.canvas import Picture, paper_style
     from certcheck.report.plots.curves import draw_curve, draw_gap
     from certcheck.report.plots.plane import draw_plane
+    from certcheck.report.plots.radii import draw_radii
+    from certcheck.solve.attack import AttackResult
     from certcheck.solve.curve import CurveResult
     from certcheck.solve.gap import GapResult
     from certcheck.solve.opt import BoundedResult
 
-    drawers: dict[type, Any] = {CurveResult: draw_curve, BoundedResult: draw_plane, GapResult: draw_gap}
+    drawers: dict[type, Any] = {
+        CurveResult: draw_curve,
+        BoundedResult: draw_plane,
+        GapResult: draw_gap,
+        AttackResult: draw_radii,
+    }
     draw = next((draw for kind, draw in drawers.items() if isinstance(result, kind)), None)
     if draw is None:
-        raise InputError(f"a {type(result).__name__} has no picture; give a result of curve, gap, opt or certify")
+        raise InputError(
+            f"a {type(result).__name__} has no picture; give a result of curve, gap, attack, opt or certify"
+        )
     with paper_style():
         figure = Picture(layout="constrained")
         draw(figure, result)

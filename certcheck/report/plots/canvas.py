@@ -13,6 +13,7 @@ from certcheck.problem.numbers import plain
 
 # From Okabe and Ito's palette, which stays distinct under colour blindness. Shapes and dashes repeat each distinction.
 BLUE, ORANGE, GREEN = "#0072B2", "#D55E00", "#009E73"
+PURPLE, YELLOW, SKY = "#CC79A7", "#E69F00", "#56B4E9"
 
 _LONGEST_NAME = 40
 _LARGEST = 10**150
@@ -69,7 +70,11 @@ def name_text(name: str) -> str:
     return text if len(text) <= _LONGEST_NAME else f"{text[: _LONGEST_NAME - 1]}…"
 
 
-def setting(problem: MarginProblem) -> str:
+def perturbations(problem: MarginProblem) -> str:
     norm = "L∞" if problem.norm.p is None else f"L{problem.norm}"
+    return f"{norm} perturbations{' with budgets' * bool(problem.budget)}{' within bounds' * bool(problem.bounds)}"
+
+
+def setting(problem: MarginProblem) -> str:
     halfspaces = "all halfspaces" if problem.intercept else "halfspaces through the origin"
-    return f"{norm} perturbations{' with budgets' * bool(problem.budget)}, {halfspaces}"
+    return f"{perturbations(problem)}, {halfspaces}"

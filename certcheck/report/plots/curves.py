@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
+from itertools import cycle
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,8 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from certcheck.checker.bounds import Bounds
-from certcheck.report.plots.canvas import BLUE, ORANGE, drawable, setting, short
+from certcheck.problem.sample import Sample
+from certcheck.report.plots.canvas import BLUE, GREEN, ORANGE, PURPLE, SKY, YELLOW, drawable, name_text, setting, short
 from certcheck.runtime.effort import Effort
 from certcheck.solve.curve import CurveResult, prove_curve
 from certcheck.solve.gap import GapResult
@@ -23,18 +25,27 @@ GAP_SECONDS = 10
 def draw_curve(figure: Figure, result: CurveResult) -> None:
     axes, problem = figure.add_subplot(), result.problems[0]
     margins = [drawable(point.gamma) for point in result.points]
+    # In quotes, since a legend leaves out a label that starts with an underscore.
+    lines = [(f"“{name_text(name)}”", errors) for name, errors in result.errors_by_model.items()]
     if result.model is not None:
-        errors = [drawable(error or Fraction(0)) for error in result.errors]
-        size = _marker_size(margins)
-        axes.plot(
-            margins, errors, "s--", color=ORANGE, mfc="white", ms=size + 0.5, lw=1, label="the model", clip_on=False
-        )
-    _draw_bounds(axes, margins, result.bounds, "OPT", BLUE, "o")
-    counted = problem.sample.weight_denominator == 1 and (problem.sample.weight_numerators == 1).all()
-    if problem.sample.weight_denominator == 1:
-        axes.yaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
+        lines.append(("the model", [error or Fraction(0) for error in result.errors]))
+    looks = zip(cycle([ORANGE, GREEN, PURPLE, YELLOW, SKY]), cycle("s^Dv<>"))
+    for (label, errors), (colour, marker) in zip(lines, looks, strict=False):
+        style: dict[str, Any] = {"color": colour, "mfc": "white", "ms": _marker_size(margins) + 0.5, "lw": 1}
+        axes.plot(margins, [drawable(error) for error in errors], f"{marker}--", label=label, clip_on=False, **style)
+    _draw_bounds(axes, margins, result.proved, "OPT", BLUE, "o")
     axes.set_title(setting(problem))
-    _finish(axes, f"robust error ({'points' if counted else 'weight'}, of {short(result.total)})")
+    finish_errors(axes, problem.sample)
+
+
+def finish_errors(axes: Axes, sample: Sample) -> None:
+    """For robust errors against the margin, which the best constant classifier's is drawn beside."""
+    constant = min(sample.weight_of(sample.labels == sign) for sign in (1, -1))
+    axes.plot(axes.get_xlim(), [drawable(constant)] * 2, ":", color="0.35", lw=1.2, label="best constant", scalex=False)
+    counted = sample.weight_denominator == 1 and (sample.weight_numerators == 1).all()
+    if sample.weight_denominator == 1:
+        axes.yaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
+    _finish(axes, f"robust error ({'points' if counted else 'weight'}, of {short(sample.total)})")
 
 
 def draw_gap(figure: Figure, gap: GapResult) -> None:

@@ -71,8 +71,16 @@ def _ball(problem: MarginProblem) -> Floats:
     return outline * [drawable(problem.gamma * factor) for factor in problem.budget or (1, 1)]
 
 
+def _within_bounds(points: Floats, problem: MarginProblem) -> Floats:
+    if problem.bounds is None:
+        return points
+    lows = [-np.inf if low is None else drawable(low) for low, _ in problem.bounds]
+    return np.clip(points, lows, [np.inf if high is None else drawable(high) for _, high in problem.bounds])
+
+
 def _frame(figure: Figure, axes: Axes, points: Floats, ball: Floats, problem: MarginProblem) -> None:
-    low, high = points.min(axis=0) + ball.min(axis=0), points.max(axis=0) + ball.max(axis=0)
+    corners = np.array([points.min(axis=0) + ball.min(axis=0), points.max(axis=0) + ball.max(axis=0)])
+    low, high = _within_bounds(corners, problem)
     if not problem.intercept:
         low, high = np.minimum(low, 0), np.maximum(high, 0)
     spans = np.where(high > low, high - low, np.maximum(np.abs(high), 1))
@@ -100,7 +108,8 @@ def _draw_points(
             shades: dict[str, Any] = {"facecolors": [(colour, 0.08)], "edgecolors": [(colour, 0.4)], "linewidths": 0.5}
             if stride > 1:
                 shades |= {"edgecolors": "0.2", "zorder": 2.5}
-            axes.add_collection(PolyCollection(list(points[own & has_ball, None] + ball), **shades), autolim=False)
+            outlines = _within_bounds(points[own & has_ball, None] + ball, problem)
+            axes.add_collection(PolyCollection(list(outlines), **shades), autolim=False)
         for chosen, face in ((own & ~wrong, colour), (own & wrong, "white")):
             shades = {"facecolors": face, "edgecolors": colour, "linewidths": edge}
             x, y = points[chosen].T

@@ -45,8 +45,9 @@ def header(problem: MarginProblem, variable: str, notes: Iterable[str], mark: st
     """Comment lines. Names are quoted as ASCII JSON strings, so that none can end its comment."""
     sample = problem.sample
     negative, positive = map(json.dumps, sample.classes)
+    statement = problem.describe().replace("≈", "about ").encode("ascii", "backslashreplace").decode()
     paragraphs = [
-        f"From certcheck: the least margin error of {problem.describe()}.",
+        f"From certcheck: the least margin error of {statement}.",
         f"The label {positive} is +1 and {negative} is -1. Equal rows are merged into the first, and count from 1.",
         *notes,
         *(f"{variable}{at} is for the feature {json.dumps(name)}" for at, name in enumerate(sample.feature_names, 1)),

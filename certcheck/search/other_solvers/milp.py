@@ -35,6 +35,8 @@ class Milp:
             raise InexpressibleError(
                 f"a MILP can state the norms inf, 1 and 2, and not {problem.norm}; use SMT-LIB (.smt2, or z3)"
             )
+        if problem.cuts is not None:
+            raise InexpressibleError("the MILP does not state feature bounds; use SMT-LIB (.smt2, or z3)")
         self._pulp, self.scaled = require_extra("pulp", "solvers"), ScaledProblem(problem)
         # At margin 0 only the direction of u counts, so a box serves for every norm.
         self._p = float(problem.norm) if problem.gamma else 1.0

@@ -17,6 +17,8 @@ _NO_TIMEOUT = 2**32 - 1
 def smtlib(problem: MarginProblem, *, at_most: Fraction | None = None) -> str:
     """Asks for the least error, in Z3's dialect; or, in the standard one, whether some error is `at_most` this."""
     notes = ["Every number is exact. Right means score >= margin for the label +1, and score < -margin for -1."]
+    if problem.cuts is not None:
+        notes.append("The terms in up and down, the two parts of a weight, give back what the bounds cut off a move.")
     if at_most is None:
         logic, question = [], ["(minimize error)", "(check-sat)", "(get-objectives)"]
     else:
@@ -59,8 +61,17 @@ def _definitions(problem: MarginProblem, rows: dict[int, Fraction]) -> Iterator[
     weights, intercept = [f"w{feature + 1}" for feature in range(sample.dimension)], ["b"] * problem.intercept
     yield from (f"(declare-const {name} Real)" for name in weights + intercept)
     yield from _unit_ball(problem)
+    cut = [] if problem.cuts is None else [feature + 1 for feature in problem.cuts.features]
+    for at in cut:
+        yield f"(define-fun up{at} () Real (ite (> w{at} 0.0) w{at} 0.0))"
+        yield f"(define-fun down{at} () Real (- up{at} w{at}))"
+    parts = [f"{part}{at}" for part in ("up", "down") for at in cut]
     for row in rows:
         terms = [f"(* {_number(x)} {weight})" for x, weight in zip(sample.point(row), weights, strict=True) if x]
+        if problem.cuts is not None:
+            unit = Fraction(int(sample.labels[row]), problem.cuts.denominator)
+            gains = zip(problem.cuts.numerators[row].tolist(), parts, strict=True)
+            terms += [f"(* {_number(gain * unit)} {part})" for gain, part in gains if gain]
         relation, margin = (">=", problem.gamma) if sample.labels[row] > 0 else ("<", -problem.gamma)
         yield f"(declare-const right{row + 1} Bool)"
         yield f"(assert (=> right{row + 1} ({relation} {_sum(terms + intercept)} {_number(margin)})))"
