@@ -20,15 +20,28 @@ def object_file(function: Callable[..., Any]) -> bytes:
     parameters = tuple(blocks.numba_type(function.__annotations__.get(name, int)) for name in names)
     with global_compiler_lock, _compiler_settings():
         module, name = functions.module_with(function, parameters)
-        for value in (*module.functions, *module.global_variables):
-            if not value.is_declaration and value.name != name:
-                value.linkage = llvm.Linkage.internal
         module.get_function(name).name = ENTRY
         machine = target_machine()
-        builder = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(speed_level=3))
-        builder.getModulePassManager().run(module, builder)
+        # With internal linkage LLVM would inline every kernel that has one caller: twice the time, for no faster code.
+        _set_linkage(module, llvm.Linkage.linkonce_odr)
+        _optimise(module, machine)
+        _set_linkage(module, llvm.Linkage.internal)
         _require_independence(module)
         return bytes(machine.emit_object(module))
+
+
+def _set_linkage(module: llvm.ModuleRef, linkage: llvm.Linkage) -> None:
+    for value in (*module.functions, *module.global_variables):
+        if not value.is_declaration and value.name != ENTRY:
+            value.linkage = linkage
+
+
+def _optimise(module: llvm.ModuleRef, machine: llvm.TargetMachine) -> None:
+    options = llvm.create_pipeline_tuning_options(speed_level=2)
+    # Most loops are short. Unrolling them doubles the code and slows it down.
+    options.loop_unrolling = False
+    builder = llvm.create_pass_builder(machine, options)
+    builder.getModulePassManager().run(module, builder)
 
 
 def _require_independence(module: llvm.ModuleRef) -> None:

@@ -3,6 +3,7 @@
 Left to itself, Numba would optimise each kernel and make machine code of it, and then again within every caller.
 """
 
+import copy
 from collections.abc import Callable
 from functools import cache, partial
 from typing import Any
@@ -54,6 +55,17 @@ class _Library(CPUCodeLibrary):
         return module
 
 
+def _remembering(context: Any) -> Any:
+    """A typing context that resolves each call once. Numba tries dozens of candidates for every `+` that it meets."""
+    resolve, twin = context.resolve_function_type, copy.copy(context)
+    remembered = cache(lambda function, operands, keywords: resolve(function, operands, dict(keywords)))
+    twin.resolve_function_type = lambda function, operands, keywords: remembered(
+        function, tuple(operands), tuple(dict(keywords).items())
+    )
+    return twin
+
+
+_typing = _remembering(cpu_target.typing_context)
 _library = _Library(cpu_target.target_context.codegen(), "kernels")
 _defined: set[Callable[..., Any]] = set()
 
@@ -83,5 +95,6 @@ def _lowered(function: Callable[..., Any], parameters: tuple[Any, ...]) -> Any:
     # Kernels allocate nothing, so references go uncounted. Division by zero gives infinity, as ratio tests need.
     flags.nrt, flags.error_model, flags.fastmath = False, "numpy", FastMathOptions({"contract"})
     flags.forceinline = KERNELS.get(function, False)
-    contexts = cpu_target.typing_context, cpu_target.target_context
-    return compiler.compile_extra(*contexts, function, parameters, None, flags, {}, _library, _Pipeline)
+    return compiler.compile_extra(
+        _typing, cpu_target.target_context, function, parameters, None, flags, {}, _library, _Pipeline
+    )
