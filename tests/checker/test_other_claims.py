@@ -63,7 +63,7 @@ def test_a_lower_bound_is_inherited_but_not_raised():
 
     assert [bounds.lower for bounds in check(2, 1, 2)] == [2, 1, 2]
     assert Curve(problems, check(2, 1, 2), None, {}).outcome is Outcome.UNDECIDED
-    assert Curve(problems, check(2, 2, 2), None).claim()["model"] is None
+    assert Curve(problems, check(2, 2, 2), None, {}).claim()["model"] is None
     for lowers in ((1, 2, 2), (2, -1, 2)):
         with pytest.raises(ProofError, match="claimed lower bound"):
             check(*lowers)
