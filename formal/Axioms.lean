@@ -14,6 +14,9 @@ import Certcheck.Examples
 /-- info: 'Certcheck.Examples.negative_tie' depends on axioms: [propext, Classical.choice, Quot.sound] -/
 #guard_msgs in #print axioms Certcheck.Examples.negative_tie
 
+/-- info: 'Certcheck.Examples.bounds_matter' depends on axioms: [propext, Classical.choice, Quot.sound] -/
+#guard_msgs in #print axioms Certcheck.Examples.bounds_matter
+
 /-- info: 'Certcheck.Examples.known_optimum' depends on axioms: [propext, Classical.choice, Quot.sound] -/
 #guard_msgs in #print axioms Certcheck.Examples.known_optimum
 

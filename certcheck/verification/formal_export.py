@@ -12,7 +12,7 @@ from certcheck.problem.errors import InputError, ProofError
 from certcheck.problem.numbers import Integers, exact
 from certcheck.problem.sample import Sample
 
-_SHARED = {"kind", "gamma", "norm", "intercept", "budget", "total", "lower", "upper", "witness"}
+_SHARED = {"kind", "gamma", "norm", "intercept", "budget", "bounds", "total", "lower", "upper", "witness"}
 _MEMBERS = {
     "opt": _SHARED | {"status"},
     "certify": _SHARED | {"model", "as_given", "nu", "delta", "epsilon", "error", "verdict"},
@@ -83,7 +83,15 @@ def claim_lines(certificate: Certificate) -> list[str]:
     budget = [1] * sample.dimension if claim.get("budget") is None else field(claim, "budget", list)
     lines += [*rationals("gamma"), *words("norm"), flag("intercept")]
     lines.append(_line("budget", [exact(share, "budget") for share in budget]))
+    bounds = [] if claim.get("bounds") is None else field(claim, "bounds", list)
+    lines.append(_line("bounds", map(_interval, bounds)))
     return lines + rationals("total", "lower", "upper") + halfspace("witness")
+
+
+def _interval(ends: Any) -> str:
+    if type(ends) is not list or len(ends) != 2:
+        raise ProofError("a feature's bounds must be a pair")
+    return ":".join("" if end is None else str(exact(end, "a feature's bound")) for end in ends)
 
 
 def sample_lines(sample: Sample) -> Iterator[str]:

@@ -14,7 +14,7 @@ variable {K : Type} [OrderedField K]
 /-- Points on a line, given in quarters, with weight 1 each, γ = 1/4 and p = ∞. -/
 def onLine (intercept : Bool) (points : List (Int × Bool)) : Problem :=
   { dimension := 1, denominator := 4, weightDenominator := 1, rows := points.map fun (x, y) => ⟨[x], y, 1⟩
-    gamma := mkRat 1 4, norm := .infinity, intercept, budget := [1] }
+    gamma := mkRat 1 4, norm := .infinity, intercept, budget := [1], bounds := [] }
 
 @[simp] theorem four : (ofInt 4 : K) = 4 := Lean.Grind.Ring.intCast_ofNat 4
 @[simp] theorem eight : (ofInt 8 : K) = 8 := Lean.Grind.Ring.intCast_ofNat 8
@@ -33,8 +33,9 @@ theorem error_eq (intercept points) (w b : K) :
     (onLine intercept points).error ⟨[w], b⟩ =
       (points.countP fun (x, y) => ¬ Right (w * ofInt x / 4 + b) (1 / 4) y true : Nat) := by
   have one (q : Rat) : q / 1 = q := by grind
-  simp [Problem.error, Sample.errorAt, Sample.weightOf, onLine, List.filter_map, Function.comp_def, Sample.score, dot,
-    Lean.Grind.Semiring.add_zero, List.map_const', List.countP_eq_length_filter, one]
+  have margin : (1 / 4 * 1 - 0 : K) = 1 / 4 := by grind
+  simp [Problem.error, Problem.errorAt, Problem.relief, Sample.weightOf, onLine, List.filter_map, Function.comp_def, Sample.score, dot,
+    Lean.Grind.Semiring.add_zero, List.map_const', List.countP_eq_length_filter, one, margin]
 
 /-- A positive point exactly on the margin is right. -/
 theorem positive_tie :
@@ -52,6 +53,19 @@ theorem negative_tie :
   obtain ⟨w, rfl, _, _, origin⟩ := (hypothesis_iff ..).1 hypothesis
   have : ¬ Right (w * -1 / 4 + b) (1 / 4) false true := by simp [Right] at *; grind
   simp +zetaDelta [error_eq, this]
+
+/-- The positive point 0 misses the margin of w = 1, but not if a bound keeps it from moving below 0. -/
+theorem bounds_matter :
+    let P := onLine false [(0, true)]
+    P.error (⟨[1], 0⟩ : Halfspace K) = 1 ∧ { P with bounds := [⟨some 0, none⟩] }.error (⟨[1], 0⟩ : Halfspace K) = 0 := by
+  have misses : ¬ Right (1 * 0 / 4 + 0 : K) (1 / 4) true true := by simp [Right]; grind
+  have cut : Interval.cut ⟨some 0, none⟩ (0 / 4) (mkRat 1 4) true = mkRat 1 4 := by decide +kernel
+  have meets : Right ((1 * 0 + 0) / 4 + 0 : K) (1 / 4 * 1 - (abs 1 * (1 / 4) + 0)) true true := by
+    simp [Right, abs, larger]; grind
+  refine ⟨by simp [error_eq, misses], ?_⟩
+  simp [Problem.error, Problem.errorAt, Problem.relief, onLine, Sample.score, dot, Sample.weightOf,
+    Lean.Grind.OrderedRing.zero_le_one, cut, meets]
+  grind
 
 /-- The points 0, 1 and 2 with the labels +1, −1 and +1. The witness is the constant +1. -/
 def threePoints (lower : Rat) : Claim :=

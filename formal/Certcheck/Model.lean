@@ -1,5 +1,4 @@
-import Certcheck.Checking
-import Certcheck.Vectors
+import Certcheck.Lifting
 /-! # The length and the error of a halfspace with rational weights, such as the witness -/
 namespace Certcheck
 open Lean.Grind
@@ -87,14 +86,28 @@ theorem scorer_sound {S : Sample} {h score} (run : S.scorer h = .ok score) (row 
   clear ne whole nonzero
   grind
 
-def Sample.modelError (S : Sample) (h : Halfspace Rat) (square : Rat) (ties : Bool) : Checked Rat := do
-  let score ← S.scorer h
-  return S.weightOf (S.rows.filter fun row => !isRight (score row) square row.positive ties)
+def Problem.splitModel (P : Problem) (h : Halfspace Rat) : Halfspace Rat :=
+  if P.bounds.isEmpty then h else ⟨h.w.flatMap fun w => [max 0 w, max 0 (-w)], h.b⟩
 
-theorem modelError_sound {S : Sample} {h square ties error} (run : S.modelError h square ties = .ok error) {margin : K}
-    (nonneg : 0 ≤ margin) (squared : margin * margin = ofRat square) : S.errorAt h.cast margin ties = error := by
-  simp only [Sample.modelError, bind_ok, pure_ok] at run
-  obtain ⟨score, scored, rfl⟩ := run
-  simp [Sample.errorAt, scorer_sound scored, isRight_iff nonneg squared]
+theorem splitModel_cast (P : Problem) (h : Halfspace Rat) : ((P.splitModel h).cast : Halfspace K) = P.split h.cast := by
+  unfold Problem.splitModel Problem.split
+  split <;> simp [Halfspace.cast, parts, List.map_flatMap, List.flatMap_map, ofRat_max]
+
+/-- `stretch` is the square of the length by which the margin is multiplied. -/
+def Problem.modelError (P : Problem) (h : Halfspace Rat) (gamma stretch : Rat) (ties : Bool) : Checked Rat := do
+  let lifted ← P.lift gamma
+  let score ← lifted.problem.scorer (P.splitModel h)
+  let square := gamma * gamma * stretch
+  return P.weightOf (P.rows.filter fun row => !isRight (score (lifted.row row)) square row.positive ties)
+
+theorem modelError_sound {P : Problem} {h gamma stretch ties error} (run : P.modelError h gamma stretch ties = .ok error)
+    (wellFormed : P.WellFormed) (fits : P.fits h) (nonneg : 0 ≤ gamma) {length : K} (long : 0 ≤ length)
+    (squared : length * length = ofRat stretch) : P.errorAt h.cast gamma length ties = error := by
+  simp only [Problem.modelError, bind_ok, pure_ok] at run
+  obtain ⟨lifted, lifts, score, scored, rfl⟩ := run
+  have same (score : Rat) := isRight_iff (score := score) (square := gamma * gamma * stretch)
+    (OrderedRing.mul_nonneg (ofRat_nonneg.2 nonneg) long) (by simp only [ofRat_mul]; grind)
+  refine congrArg _ (List.filter_congr fun row _ => ?_)
+  simp [lift_right lifts wellFormed ((fits_iff (K := K) ..).2 fits), ← splitModel_cast, scorer_sound scored, same]
 
 end Certcheck

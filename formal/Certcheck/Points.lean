@@ -1,4 +1,5 @@
 import Certcheck.Conflict
+import Certcheck.Lifting
 import Std.Data.HashMap
 /-! # From a sample's rows to the points that a proof speaks of: merging and scaling -/
 namespace Certcheck
@@ -71,8 +72,6 @@ def unperturbed {α : Type} : List Rat → List α → List α
   | β :: budget, a :: v => if β = 0 then a :: unperturbed budget v else unperturbed budget v
   | _, _ => []
 
-def sign (positive : Bool) : Int := if positive then 1 else -1
-
 def Problem.inequality (P : Problem) (scaling : Scaling) (point : Point) : Inequality :=
   let x := point.1.map (sign point.2 * ·)
   { a := List.zipWith (· * ·) scaling.factors x
@@ -102,23 +101,23 @@ theorem dot_parts {scale : Nat} {budget : List Rat} (exact : ∀ β ∈ budget, 
       simp only [zero, unperturbed, if_false, List.map_cons, List.zipWith_cons_cons, dot_cons, ofInt_mul]
       grind
 
-/-- Each hypothesis is a candidate that satisfies the inequalities of the rows that it gets right. -/
-theorem Problem.candidate {P : Problem} {scaling} (run : P.scaling = .ok scaling) (wellFormed : P.WellFormed)
-    {h : Halfspace K} (hypothesis : P.IsHypothesis h) :
+/-- Without bounds, each hypothesis is a candidate that satisfies the inequalities of the rows that it gets right. -/
+theorem Problem.candidate {P : Problem} {scaling} (run : P.scaling = .ok scaling) (nonzero : 0 < P.denominator)
+    (budgets : P.budget.length = P.dimension) {h : Halfspace K} (hypothesis : P.IsHypothesis h) :
     ∃ z : Candidate K P.norm, ∀ row : Row,
       Right (P.score h row) (ofRat P.gamma) row.positive true → z.Satisfies (P.inequality scaling row.point) := by
   simp only [Problem.scaling, bind_ok, require_ok, pure_ok, exists_unit] at run
   generalize commonDenominator _ = scale at run
   obtain ⟨⟨positive, whole, exact⟩, rfl⟩ := run
   obtain ⟨⟨length, origin⟩, ball⟩ := hypothesis
-  have denominator := ofInt_pos (K := K) (a := P.denominator) (by have := wellFormed.1; omega)
+  have denominator := ofInt_pos (K := K) (a := P.denominator) (by omega)
   have both := OrderedRing.mul_pos (ofInt_pos (K := K) (a := scale) (by omega)) denominator
   let z : Candidate K P.norm :=
     ⟨P.budgeted h, ofInt scale * ofInt P.denominator * h.b :: (unperturbed P.budget h.w).map (ofInt scale * ·), ball⟩
   refine ⟨z, fun row right => ?_⟩
   have slack : z.slack (P.inequality ⟨scale, P.budget.map (factor scale), (P.gamma * P.denominator * scale).num⟩ row.point) =
       ofInt scale * ofInt P.denominator * (ofInt (sign row.positive) * P.score h row - ofRat P.gamma) := by
-    have parts := dot_parts exact (sign row.positive) (length.trans wellFormed.2.2.2.2.1.symm) row.x
+    have parts := dot_parts exact (sign row.positive) (length.trans budgets.symm) row.x
     have intercept : h.b * ofInt (if P.intercept then sign row.positive else 0) = h.b * ofInt (sign row.positive) := by
       split <;> grind
     have : (ofInt P.denominator : K) ≠ 0 := by grind

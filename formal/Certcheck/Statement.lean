@@ -20,7 +20,7 @@ def dot : List K → List K → K
   | a :: u, b :: v => a * b + dot u v
   | _, _ => 0
 
-inductive Norm | one | two | infinity
+inductive Norm | one | two | infinity deriving DecidableEq
 
 def Norm.dual : Norm → Norm | one => infinity | two => two | infinity => one
 
@@ -40,12 +40,24 @@ structure Sample where (dimension denominator weightDenominator : Nat) (rows : L
 
 def Sample.weightOf (S : Sample) (rows : List Row) : Rat := ((rows.map (·.weight)).sum : Nat) / S.weightDenominator
 
-/-- Feature j may move by `budget[j] * t[j]`, where the `norm` of t is at most `gamma`. -/
-structure Problem extends Sample where (gamma : Rat) (norm : Norm) (intercept : Bool) (budget : List Rat)
+/-- An end that is `none` is open. -/
+structure Interval where (low high : Option Rat)
+
+def Interval.Has (I : Interval) (x : Rat) : Prop := (∀ low ∈ I.low, low ≤ x) ∧ ∀ high ∈ I.high, x ≤ high
+
+/-- How far `x - reach` (if `down`) or `x + reach` lies outside the interval. -/
+def Interval.cut (I : Interval) (x reach : Rat) (down : Bool) : Rat :=
+  if down then I.low.elim 0 fun low => max 0 (low - (x - reach)) else I.high.elim 0 fun high => max 0 (x + reach - high)
+
+/-- Feature j may move by `budget[j] * t[j]`, where the `norm` of t is at most `gamma`, but not out of `bounds[j]`. -/
+structure Problem extends Sample where
+  (gamma : Rat) (norm : Norm) (intercept : Bool) (budget : List Rat) (bounds : List Interval)
 
 def Problem.WellFormed (P : Problem) : Prop :=
   0 < P.denominator ∧ 0 < P.weightDenominator ∧ (∀ row ∈ P.rows, row.x.length = P.dimension) ∧
-  0 ≤ P.gamma ∧ P.budget.length = P.dimension ∧ ∀ β ∈ P.budget, 0 ≤ β
+  0 ≤ P.gamma ∧ P.budget.length = P.dimension ∧ (∀ β ∈ P.budget, 0 ≤ β) ∧
+  (P.bounds = [] ∨ P.norm = .infinity ∧ P.bounds.length = P.dimension ∧
+    ∀ row ∈ P.rows, ∀ cell ∈ P.bounds.zip row.x, cell.1.Has (cell.2 / P.denominator))
 
 structure Halfspace (K : Type) where (w : List K) (b : K)
 
@@ -65,10 +77,18 @@ def Right (score margin : K) (positive ties : Bool) : Prop :=
   let signed := if positive then score else -score
   if positive = ties then margin ≤ signed else margin < signed
 
-noncomputable def Sample.errorAt (S : Sample) (h : Halfspace K) (margin : K) (ties : Bool) : Rat :=
-  S.weightOf (S.rows.filter fun row => ¬ Right (S.score h row) margin row.positive ties)
+/-- How much the bounds take off the harm that the worst move does to a row's score. It is 0 without bounds. -/
+noncomputable def Problem.relief (P : Problem) (h : Halfspace K) (gamma : Rat) (row : Row) : K :=
+  let part : Interval × Rat → K × Int → K := fun (bounds, β) (w, x) =>
+    abs w * ofRat (bounds.cut (x / P.denominator) (gamma * β) (down := decide (0 ≤ w) == row.positive))
+  (List.zipWith part (P.bounds.zip P.budget) (h.w.zip row.x)).foldr (· + ·) 0
 
-noncomputable def Problem.error (P : Problem) (h : Halfspace K) : Rat := P.errorAt h (ofRat P.gamma) true
+/-- The weight of the rows that miss the margin `gamma * length`, less their relief. -/
+noncomputable def Problem.errorAt (P : Problem) (h : Halfspace K) (gamma : Rat) (length : K) (ties : Bool) : Rat :=
+  P.weightOf <| P.rows.filter fun row =>
+    ¬ Right (P.score h row) (ofRat gamma * length - P.relief h gamma row) row.positive ties
+
+noncomputable def Problem.error (P : Problem) (h : Halfspace K) : Rat := P.errorAt h P.gamma 1 true
 
 inductive Verdict | pass | fail | undecided
 
@@ -83,13 +103,13 @@ structure Claim extends Problem where (total lower upper : Rat) (witness : Halfs
 
 def Judgement.Holds (K : Type) [OrderedField K] (J : Judgement) (C : Claim) : Prop :=
   let model : Halfspace K := J.model.cast
-  let margin : K := ofRat ((1 - J.nu) * C.gamma)
+  let errorAt (length : K) := C.errorAt model ((1 - J.nu) * C.gamma) length J.ties
   let outside := J.asGiven = true ∧ ¬ C.IsHypothesis model
   let within (h : Halfspace K) := J.error ≤ (1 + J.delta) * C.error h + J.epsilon * C.total
   C.Fits model ∧
   -- `error` is the model's error. The margin grows with the model's length, unless the vector is judged as it is.
-  (if J.asGiven = true ∨ (C.intercept = false ∧ ∀ w ∈ J.model.w, w = 0) then C.errorAt model margin J.ties = J.error
-   else ∀ length, C.norm.dual.IsLength (C.budgeted model) length → C.errorAt model (margin * length) J.ties = J.error) ∧
+  (if J.asGiven = true ∨ (C.intercept = false ∧ ∀ w ∈ J.model.w, w = 0) then errorAt 1 = J.error
+   else ∀ length, C.norm.dual.IsLength (C.budgeted model) length → errorAt length = J.error) ∧
   match J.verdict with
   | .pass => ¬ outside ∧ ∀ h, C.IsHypothesis h → within h
   | .fail => outside ∨ ∃ h, C.IsHypothesis h ∧ ¬ within h

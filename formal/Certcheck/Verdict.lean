@@ -22,28 +22,27 @@ def Judgement.derived (J : Judgement) (C : Claim) : Verdict :=
 def Judgement.check (J : Judgement) (C : Claim) : Checked Unit := do
   require (0 ≤ J.nu ∧ J.nu ≤ 1 ∧ 0 ≤ J.delta ∧ 0 ≤ J.epsilon) "nu, delta or epsilon is out of range"
   require (C.fits J.model) "the model does not fit the problem"
-  let margin := (1 - J.nu) * C.gamma
-  let error ← C.modelError J.model (margin * margin * J.stretch C) J.ties
+  let error ← C.modelError J.model ((1 - J.nu) * C.gamma) (J.stretch C) J.ties
   require (error = J.error) "the model's error is not the claimed one"
   require (J.verdict = J.derived C) "the verdict does not follow from the bounds"
 
-theorem Judgement.sound {J : Judgement} {C : Claim} (run : J.check C = .ok ()) (gamma : 0 ≤ C.gamma)
+theorem Judgement.sound {J : Judgement} {C : Claim} (run : J.check C = .ok ()) (wellFormed : C.WellFormed)
     (lower : ∀ h : Halfspace K, C.IsHypothesis h → C.lower ≤ C.error h)
     (upper : ∃ h : Halfspace K, C.IsHypothesis h ∧ C.error h = C.upper) : J.Holds K C := by
   simp only [check, bind_ok, require_ok, exists_unit] at run
   obtain ⟨⟨-, nu, delta, -⟩, fits, _, counted, rfl, verdict⟩ := run
-  have margin : (0 : K) ≤ ofRat ((1 - J.nu) * C.gamma) := ofRat_nonneg.2 (Rat.mul_nonneg (by grind) gamma)
+  have margin : 0 ≤ (1 - J.nu) * C.gamma := Rat.mul_nonneg (by grind) wellFormed.2.2.2.1
   refine ⟨(fits_iff ..).2 fits, ?_, ?_⟩
-  · generalize (1 - J.nu) * C.gamma = m at *
-    unfold stretch at counted
+  · unfold stretch at counted
     split
-    next unscaled => exact modelError_sound counted margin (by rw [if_pos unscaled]; simp)
+    next unscaled =>
+      exact modelError_sound counted wellFormed fits margin OrderedRing.zero_le_one (by rw [if_pos unscaled, ofRat_one]; grind)
     next scaled =>
       rintro length ⟨nonneg, size⟩
-      refine modelError_sound counted (OrderedRing.mul_nonneg margin nonneg) ?_
+      refine modelError_sound counted wellFormed fits margin nonneg ?_
       rw [← ofRat_modelSize] at size
       rw [if_neg scaled]
-      cases dual : C.norm.dual <;> simp only [dual] at size <;> simp only [ofRat_mul, size] <;> grind
+      cases dual : C.norm.dual <;> simp only [dual] at size <;> simp only [ofRat_mul, size]
   · simp only [verdict, derived, contains_iff (K := K) _ J.model]
     by_cases fails : (J.asGiven ∧ ¬ C.contains J.model) ∨ (1 + J.delta) * C.upper + J.epsilon * C.total < J.error
     · rw [if_pos fails]

@@ -13,6 +13,8 @@ def Verdict.name : Verdict → String | .pass => "pass" | .fail => "fail" | .und
 def statusName (optimal : Bool) : String := if optimal then "optimal" else "bounded"
 def labelName (positive : Bool) : String := if positive then "1" else "-1"
 
+def Interval.text (I : Interval) : String := s!"{I.low.elim "" toString}:{I.high.elim "" toString}"
+
 def Halfspace.text (name : String) (h : Halfspace Rat) : String :=
   line s!"{name}.weights" h.w ++ line s!"{name}.intercept" [h.b]
 
@@ -30,8 +32,8 @@ def Sample.digest (S : Sample) : String :=
 
 def Claim.text (C : Claim) : String := String.join [
   C.kind.text, line "gamma" [C.gamma], line "norm" [C.norm.name], line "intercept" [C.intercept],
-  line "budget" C.budget, line "total" [C.total], line "lower" [C.lower], line "upper" [C.upper],
-  C.witness.text "witness", line "sample.sha256" [C.digest]]
+  line "budget" C.budget, line "bounds" (C.bounds.map (·.text)), line "total" [C.total], line "lower" [C.lower],
+  line "upper" [C.upper], C.witness.text "witness", line "sample.sha256" [C.digest]]
 
 def oneOf {α : Type} (name : String) (nameOf : α → String) (options : List α) : Reader α :=
   choice name (options.map fun option => (nameOf option, option))
@@ -40,6 +42,11 @@ def readFlag (name : String) : Reader Bool := oneOf name toString [true, false]
 
 def readHalfspace (name : String) : Reader (Halfspace Rat) :=
   return ⟨← rationals s!"{name}.weights", ← rational s!"{name}.intercept"⟩
+
+def parseInterval (text : String) : IO Interval := do
+  let [low, high] := text.splitOn ":" | refuse s!"bounds has {text.quote}, which is not LOW:HIGH"
+  let parseEnd (text : String) := if text.isEmpty then pure none else some <$> parseRational "bounds" text
+  return ⟨← parseEnd low, ← parseEnd high⟩
 
 def readJudgement : Reader Judgement :=
   return ⟨← readHalfspace "model", ← oneOf "model.ties" labelName [true, false], ← readFlag "as_given", ← rational "nu",
@@ -65,10 +72,11 @@ def readClaim : Reader Claim := do
   let norm ← oneOf "norm" Norm.name [.one, .two, .infinity]
   let intercept ← readFlag "intercept"
   let budget ← rationals "budget"
+  let bounds ← (← words "bounds").mapM (parseInterval ·)
   let total ← rational "total"
   let lower ← rational "lower"
   let upper ← rational "upper"
   let witness ← readHalfspace "witness"
-  return { toSample := ← readSample, kind, gamma, norm, intercept, budget, total, lower, upper, witness }
+  return { toSample := ← readSample, kind, gamma, norm, intercept, budget, bounds, total, lower, upper, witness }
 
 end Certcheck

@@ -16,6 +16,7 @@ gamma 1/4
 norm inf
 intercept true
 budget 1
+bounds
 total 3
 lower 1
 upper 1
@@ -74,6 +75,8 @@ def test_the_digest_is_sha256_at_every_length(program):
         ("witness.intercept 1", "witness.intercept -1", "witness's error"),
         ("row 1 1 2", "row 1 1 2 5", "malformed"),
         ("budget 1", "budget -1", "malformed"),
+        ("bounds", "bounds 0:1", "malformed"),
+        ("bounds", "bounds 0:2 0:2", "malformed"),
         ("multipliers 1 2 1", "multipliers 1 1 1", "does not cancel"),
         ("row 1 1 2", "row 1 1 9", "Hölder's rule"),
         ("shares 1", "shares 2", "beyond its weight"),
@@ -99,6 +102,7 @@ def test_a_false_claim_or_proof_is_rejected(program, old, new, reason):
         ("export 1", "export 2", "must start with"),
         ("gamma 1/4", "gamma 0.25", '"0.25"'),
         ("gamma 1/4", "gamma 1/0", '"1/0"'),
+        ("bounds", "bounds 0", "not LOW:HIGH"),
         ("row -1", "row 0", "the label 0"),
         ("shares 1", "shares -1", "shares has a malformed number"),
         ("sizes 3", "sizes 99999999999999999999", "do not add up"),
