@@ -42,11 +42,20 @@ class DataOptions:
         str | None,
         _option("Data", "COLUMN", "The labels, by name or number; by default as the file declares, else last."),
     ] = None
-    positive: Annotated[str | None, _option("Data", "VALUE", "The label that is +1; by default the greater.")] = None
+    positive: Annotated[str | None, _option("Data", "VALUE", "The label that is +1, against all others.")] = None
     classes: Annotated[str | None, _option("Data", "A,B", "Keep only the rows with these two labels.")] = None
     drop: Annotated[list[str] | None, _option("Data", "COLUMN", "Leave out a column; may be repeated.")] = None
     keep: Annotated[
         list[str] | None, _option("Data", "COLUMN", "Use a column that looks like IDs as a feature; may be repeated.")
+    ] = None
+    categorical: Annotated[
+        list[str] | None, _option("Data", "COLUMN", "Encode a column one-hot, never perturbed; may be repeated.")
+    ] = None
+    impute: Annotated[
+        list[str] | None, _option("Data", "COLUMN=NUMBER", "Fill a column's gaps with this number; may be repeated.")
+    ] = None
+    missing_indicator: Annotated[
+        list[str] | None, _option("Data", "COLUMN", "Also mark an imputed column's gaps, in a further feature.")
     ] = None
     weight: Annotated[str | None, _option("Data", "COLUMN", "The column of the rows' weights.")] = None
     class_weight: Annotated[
@@ -75,7 +84,7 @@ class ClassOptions:
     ] = False
     budget: Annotated[
         list[str] | None,
-        _option("Problem", "SPEC", "Multiply γ per feature: age=2,year=0, or range for their ranges; may be repeated."),
+        _option("Problem", "SPEC", "Multiply γ per feature: std, range, age=2,year=0 or *=0,age=2; may be repeated."),
     ] = None
 
     def arguments(self) -> dict[str, Any]:

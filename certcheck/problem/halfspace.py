@@ -28,7 +28,7 @@ class Halfspace:
     ties: int
     # The weights came with labels, as in a mapping, so their order may mean nothing.
     keyed: bool = field(default=False, compare=False, repr=False)
-    # If the numbers stand for longer ones: the significant digits that were kept. No certificate holds this.
+    # If the numbers stand for longer or irrational ones: the significant digits kept. No certificate holds this.
     digits: int | None = field(default=None, compare=False, repr=False)
 
     def __init__(
@@ -143,7 +143,7 @@ class Halfspace:
         if (doubtful := distances * 10 ** (self.digits - 1) < sizes).any():
             raise InputError(
                 f"the model is rounded to {self.digits} digits, and row {doubtful.argmax() + 1} is so near the margin "
-                "that this could change its outcome; change gamma, or pass the scaled data and the pipeline's last step"
+                "that this could change its outcome; change gamma a little, or pass the exact Halfspace that you mean"
             )
 
     def to_json(self) -> dict[str, Any]:

@@ -45,16 +45,23 @@ class Sample:
         classes: Sequence[Any] | None = None,
         features: Sequence[str] | None = None,
         keep: str | Sequence[str] = (),
+        categorical: str | Sequence[str] = (),
+        impute: Any = None,
+        missing_indicator: str | Sequence[str] = (),
     ) -> None:
         """Take an array, a data frame or nested lists of numbers, fractions or numeric strings.
 
         `X` has a row for each point, `y` its label, and `sample_weight` its weight, by default 1.
         `positive` is the label that is +1, `classes` gives the labels −1 and +1, and `features` names the columns.
         A frame's column that looks like IDs or weights is refused, unless `keep` names it.
+        `categorical` names columns to encode one-hot. `impute` maps columns to the numbers that fill their gaps,
+        and `missing_indicator` names those of them whose gaps are also marked, in a further feature.
         """
         from certcheck.readers.samples import python_sample
 
-        made = python_sample(X, y, sample_weight, positive=positive, classes=classes, features=features, keep=keep)
+        naming = {"positive": positive, "classes": classes, "features": features, "keep": keep}
+        encoding = {"categorical": categorical, "impute": impute, "missing_indicator": missing_indicator}
+        made = python_sample(X, y, sample_weight, **naming, **encoding)
         self.__dict__.update(made.__dict__)
 
     @classmethod

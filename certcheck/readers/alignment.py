@@ -9,13 +9,16 @@ import numpy as np
 from certcheck.problem.errors import InputError
 from certcheck.problem.halfspace import Halfspace
 from certcheck.problem.sample import Sample, require_size
+from certcheck.readers.categories import for_categories_of
 from certcheck.readers.columns import is_intercept_name
+from certcheck.readers.labels import is_negative_class, rest_of
 from certcheck.readers.table import listed
 from certcheck.spelling import folded, in_default_order, label_key
 
 
 def in_terms_of(sample: Sample, model: Halfspace) -> Halfspace:
     """The same classifier, with the sample's order of features and of classes."""
+    model = for_categories_of(sample, model)
     if model.features is None:
         weights, intercept = _without_names(model, sample)
     elif sample.features is None:
@@ -59,8 +62,9 @@ def _named_after(model: Halfspace, names: tuple[str, ...], sample: Sample) -> Sa
 
 def _without_names(model: Halfspace, sample: Sample) -> tuple[list[Fraction], Fraction | None]:
     weights = list(model.weights)
-    if len(sample.fixed) == 1 and model.intercept is not None and len(weights) == sample.dimension - 1:
-        weights.insert(sample.feature_names.index(sample.fixed[0]), model.intercept)
+    ones = [name for name in sample.fixed if is_intercept_name(name)]
+    if len(ones) == 1 and model.intercept is not None and len(weights) == sample.dimension - 1:
+        weights.insert(sample.feature_names.index(ones[0]), model.intercept)
         return weights, None
     return weights, model.intercept
 
@@ -109,11 +113,12 @@ def _by_name(model: Halfspace, theirs: tuple[str, ...], sample: Sample) -> tuple
     weights = dict(zip(theirs, model.weights, strict=True))
     unmatched = sorted(weights.keys() - set(ours))
     if absent := [name for name in unmatched if not is_intercept_name(name)]:
-        raise InputError(f"the data lacks the model's features {listed(absent)}; it has {listed(ours, 12)}")
+        hint = ". Add --categorical or --missing-indicator for a feature COLUMN=VALUE" * ("=" in "".join(absent))
+        raise InputError(f"the data lacks the model's features {listed(absent)}; it has {listed(ours, 12)}{hint}")
     for name in unmatched:
         intercept = (intercept or 0) + weights[name]
     for name, written in zip(ours, sample.feature_names, strict=True):
-        if name not in weights and written in sample.fixed:
+        if name not in weights and written in sample.fixed and is_intercept_name(written):
             weights[name], intercept = intercept or Fraction(0), None
     if extra := [written for name, written in zip(ours, sample.feature_names, strict=True) if name not in weights]:
         raise InputError(f"the model has no weight for {listed(extra)}; drop those columns, or give them weight 0")
@@ -158,6 +163,8 @@ def _opposed(model: Halfspace, sample: Sample) -> bool:
         return False
     if model.classes[0] != model.classes[1] and set(model.classes) == set(sample.classes):
         return model.classes != sample.classes
+    if sample.classes[0] == rest_of(sample.classes[1]) and sample.labels.min() < 0:
+        return is_negative_class(sample.classes[1], model.classes)
     # The name of a class without rows may be made up.
     present = [sign for sign in (-1, 1) if (sample.labels == sign).any()]
     names = [sample.classes[sign > 0] for sign in present]

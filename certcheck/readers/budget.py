@@ -1,6 +1,7 @@
 """Budgets: how far each feature may move, as a multiple of the margin."""
 
 from collections.abc import Sequence
+from decimal import Context
 from fractions import Fraction
 from typing import Any
 
@@ -9,33 +10,48 @@ import numpy as np
 from certcheck.problem.errors import InputError
 from certcheck.problem.numbers import non_negative
 from certcheck.problem.sample import Sample
+from certcheck.readers.categories import categories_of
+from certcheck.readers.columns import is_intercept_name
 from certcheck.readers.frames import labelled
+from certcheck.readers.pairs import split_list
+
+# Stands for every feature that the budget does not name.
+_REST = "*"
+_DEVIATION_DIGITS = 3
 
 
 def as_budget(given: Any, sample: Sample) -> tuple[Fraction, ...] | None:
-    """Take a value for each feature, a mapping from names, or text like "range,year=0". None means all ones."""
+    """Take a value for each feature, a mapping from names, or text like "std,year=0". None means all ones."""
     names = sample.feature_names
-    entries = budget_entries(given)
-    budget = _ranges(sample) if "range" in entries else [Fraction(name not in sample.fixed) for name in names]
-    if entries:
-        stated = _by_position([_named_entry(entry) for entry in entries if entry != "range"], sample)
-    elif hasattr(given, "items"):
-        stated = _by_position(labelled(given), sample)
-    elif given is None:
-        stated = {}
+    if entries := budget_entries(given):
+        pairs = [(_REST, entry) if entry in _MEASURES else _named_entry(entry) for entry in entries]
+    else:
+        pairs = labelled(given) if hasattr(given, "items") else []
+    defaults = [value for name, value in pairs if name == _REST and _REST not in names]
+    if len(set(map(str, defaults))) > 1:
+        raise InputError(f"the budget gives the other features both {defaults[0]} and {defaults[1]}; keep one")
+    if pairs or given is None or hasattr(given, "items"):
+        stated = _by_position([pair for pair in pairs if not (defaults and pair[0] == _REST)], sample)
     elif isinstance(given, Sequence | np.ndarray) and np.shape(np.array(given, object)) == (len(names),):
         stated = dict(enumerate(given))
     else:
         raise InputError(f"budget needs {len(names)} values, one for each feature; or name them, like {names[0]}=2")
-    for position, value in stated.items():
-        name = names[position]
-        budget[position] = non_negative(value, f"the budget of {name}")
-        if budget[position] and name in sample.fixed:
-            raise InputError(
-                f"the budget of {name} is {value}, but that column of ones is the intercept; "
-                "give it 0, or rename the column to perturb it"
-            )
+    default, fixed, budget = defaults[0] if defaults else 1, set(sample.fixed), []
+    for position, name in enumerate(names):
+        value = stated.get(position, 0 if name in fixed else default)
+        if isinstance(value, str) and value in _MEASURES:
+            budget.append(_MEASURES[value](sample.numerators[:, position].tolist(), sample.denominator))
+        else:
+            budget.append(non_negative(value, f"the budget of {name}"))
+        if budget[-1] and name in fixed:
+            raise InputError(f"the budget of {name} is {value}, but {_why_fixed(name)}")
     return None if all(factor == 1 for factor in budget) else tuple(budget)
+
+
+def _why_fixed(name: str) -> str:
+    if is_intercept_name(name):
+        return "that column of ones is the intercept; give it 0, or rename the column to perturb it"
+    return "a category cannot be perturbed; give it 0, or leave it out"
 
 
 def budget_entries(given: Any) -> list[str]:
@@ -43,21 +59,30 @@ def budget_entries(given: Any) -> list[str]:
     texts = given if isinstance(given, list | tuple) else [given]
     if not all(isinstance(text, str) for text in texts):
         return []
-    entries = [entry.strip() for text in texts for entry in text.split(",")]
-    is_text = isinstance(given, str) or any("=" in entry or entry == "range" for entry in entries)
+    entries = [entry.strip() for text in texts for entry in split_list(text) or [""]]
+    is_text = isinstance(given, str) or any("=" in entry or entry in _MEASURES for entry in entries)
     return entries if is_text else []
 
 
 def _named_entry(entry: str) -> tuple[str, str]:
     name, _, value = entry.rpartition("=")
     if not name:
-        raise InputError(f"the budget has {entry!r:.60}; write 'range', or NAME=FACTOR, like age=2,year=0")
-    return name.strip(), value
+        raise InputError(f"the budget has {entry!r:.60}; write 'range', 'std' or NAME=FACTOR, like age=2,year=0")
+    return name.strip(), value.strip()
 
 
-def _ranges(sample: Sample) -> list[Fraction]:
-    ends = zip(sample.numerators.max(axis=0).tolist(), sample.numerators.min(axis=0).tolist(), strict=True)
-    return [Fraction(high - low, sample.denominator) for high, low in ends]
+def _range(values: list[int], denominator: int) -> Fraction:
+    return Fraction(max(values) - min(values), denominator)
+
+
+def _deviation(values: list[int], denominator: int) -> Fraction:
+    """The standard deviation of the rows, unweighted. No float is involved, so that every machine gets the same."""
+    spread = len(values) * sum(value * value for value in values) - sum(values) ** 2
+    root = Context(prec=40).sqrt(spread)
+    return Fraction(Context(prec=_DEVIATION_DIGITS).divide(root, len(values) * denominator))
+
+
+_MEASURES = {"range": _range, "std": _deviation}
 
 
 def _by_position(pairs: list[tuple[Any, Any]], sample: Sample) -> dict[int, Any]:
@@ -65,8 +90,10 @@ def _by_position(pairs: list[tuple[Any, Any]], sample: Sample) -> dict[int, Any]
         # A Series with pandas' own numbering.
         return dict(pairs)
     stated: dict[int, Any] = {}
-    names = sample.feature_names
+    names, columns = sample.feature_names, categories_of(sample)
     for name, value in pairs:
+        if name in columns and name not in names:
+            name = f"{name}={columns[name][0]}"
         position = names.index(str(name)) if names.count(str(name)) == 1 else _numbered(name, sample)
         if position in stated:
             raise InputError(f"the budget gives {names[position]} twice; give each feature once")
@@ -77,9 +104,9 @@ def _by_position(pairs: list[tuple[Any, Any]], sample: Sample) -> dict[int, Any]
 def _numbered(name: Any, sample: Sample) -> int:
     """Text like "2" is the second feature. Where the file's second column might be another, names must be used."""
     source = sample.source or {}
-    may_differ = (source and sample.features) or any(source.get(option) for option in ("drop", "label", "weight"))
+    may_differ = (sample.from_file and sample.features) or any(source.get(option) for option in ("drop", "label", "weight"))
     is_number = isinstance(name, str) and name.isdecimal() and 1 <= int(name) <= sample.dimension
-    if is_number and not (may_differ and sample.has_plain_names):
+    if is_number and not (may_differ and sample.has_plain_names) and not categories_of(sample):
         return int(name) - 1
     choices = ", ".join(sample.feature_names[:20])
     raise InputError(f"the budget names {name!r:.60}, which is not the name of one feature; choose from {choices}")

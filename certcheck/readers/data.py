@@ -1,6 +1,8 @@
 """Data files as samples. See docs/data.md."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
 from itertools import islice
 from typing import Any
 
@@ -8,18 +10,19 @@ import numpy as np
 
 from certcheck.problem.counts import counted, require_whole
 from certcheck.problem.errors import InputError
+from certcheck.problem.numbers import Integers
 from certcheck.problem.sample import Sample
 from certcheck.readers.arff import is_arff, read_arff
 from certcheck.readers.arrays import is_numpy, read_numpy
 from certcheck.readers.class_weights import weighted_by_class
 from certcheck.readers.content import file_name, read_bytes, text_lines
 from certcheck.readers.delimited import read_delimited
+from certcheck.readers.encoding import Encoding, Features, fill_options, stated_fills
 from certcheck.readers.features import feature, has_many_words, numbers, spell_as_declared
 from certcheck.readers.labels import LabelKey, label_list, signed_labels
 from certcheck.readers.libsvm import is_libsvm, read_libsvm
-from certcheck.readers.matrix import join_columns
 from certcheck.readers.pairs import split_list
-from certcheck.readers.roles import roles
+from certcheck.readers.roles import named_columns, roles
 from certcheck.readers.samples import as_read
 from certcheck.readers.separators import read_decimal_commas
 from certcheck.readers.table import Table, listed
@@ -38,6 +41,9 @@ def read(
     classes: str | Sequence[Any] | None = None,
     drop: Column | Sequence[Column] | None = None,
     keep: Column | Sequence[Column] | None = None,
+    categorical: Column | Sequence[Column] | None = None,
+    impute: Any = None,
+    missing_indicator: Column | Sequence[Column] | None = None,
     weight: Column | None = None,
     class_weight: Any = None,
     drop_missing: bool = False,
@@ -51,6 +57,8 @@ def read(
     `drop` leaves columns out, and `keep` makes features of columns that look like IDs. `positive` is the label that
     is +1, and `classes` keeps the rows of two labels. `drop_missing` leaves out rows with a missing value. `header`
     says whether the first row has names. `dimension` and `zero_based` say what a LIBSVM file leaves open.
+    `categorical` encodes columns one-hot. `impute` gives the numbers that fill columns' gaps, as a mapping or as text
+    like "age=35", and `missing_indicator` also marks a column's gaps, in a further feature.
     `class_weight` multiplies the weights by class: "balanced", a mapping from labels, or text like "bad=5,good=1".
 
     The sample's `notes` say how the file was understood.
@@ -61,6 +69,9 @@ def read(
         "classes": None if classes is None else _two_classes(classes),
         "drop": _column_list(drop),
         "keep": _column_list(keep),
+        "categorical": _column_list(categorical),
+        "impute": fill_options(stated_fills(impute)),
+        "missing_indicator": _column_list(missing_indicator),
         "weight": None if weight is None else str(weight),
         "drop_missing": _flag(drop_missing, "drop_missing"),
         "header": None if header is None else _flag(header, "header"),
@@ -116,8 +127,9 @@ def _sample(table: Table, source: dict[str, Any]) -> Sample:
     rows_read = len(table.rows)
     features, label, weight = roles(table, source)
     used = [*features, label, *([] if weight is None else [weight])]
+    encoding = _encoding(table, source, features)
     if table.comma_beside:
-        read_decimal_commas(table, used)
+        read_decimal_commas(table, [at for at in used if at not in encoding.categorical])
     for column in used:
         spell_as_declared(table, column)
     # Labels such as aB and Ab are two, if the file declares both.
@@ -125,26 +137,53 @@ def _sample(table: Table, source: dict[str, Any]) -> Sample:
     key: LabelKey = label_key if len(set(map(label_key, declared))) == len(declared) else label_name
     if source["classes"]:
         _select_classes(table, label, source["classes"], key)
-    _select_complete_rows(table, used, label, source["drop_missing"])
+    # The gaps in a categorical column are a category, unless the user wants their rows out.
+    may_have_gaps = {*encoding.fills, *(() if source["drop_missing"] else encoding.categorical)}
+    _select_complete_rows(table, [at for at in used if at not in may_have_gaps], label, source["drop_missing"])
     try:
         signs, classes = signed_labels(label_list(table.columns[label]), positive=source["positive"], key=key)
     except InputError as error:
         binary = [table.title(at) for at in features[:1000] if len(set(table.columns[at][:1000].tolist())) == 2]
         hint = f" (two values are in {', '.join(binary[:3])})" if binary and source["label"] is None else ""
         raise InputError(f"in {table.title(label)}, {error}{hint}") from None
-    numerators, denominator = join_columns([feature(table, column) for column in features])
+    names = table.names and [table.names[column] or f"column {column + 1}" for column in features]
+    encoded = Features(encoding)
+    for at, column in enumerate(features):
+        gaps = table.missing(column) if column in encoding.fills else None
+        name = names[at] if names else f"x{at + 1}"
+        encoded.add(column, name, table.columns[column], gaps, partial(_feature, table, column))
+    numerators, denominator = encoded.joined()
     weights, weight_denominator = (None, 1) if weight is None else numbers(table, weight)
     if weights is not None and weight is not None and weights.min() < 0:
         raise InputError(f"{table.place(int(np.argmax(weights < 0)), weight)} is negative; weights must be 0 or more")
-    names = table.names and [table.names[column] or f"column {column + 1}" for column in features]
-    found = f"{counted(len(features), 'feature')}{f' ({listed(names, 8)})' if names else ''}"
+    names = encoded.names if names or encoded.fixed else None
+    found = f"{counted(len(encoded.names), 'feature')}{f' ({listed(names, 8)})' if names else ''}"
     in_first_field = source["format"] == "libsvm" and label in table.labels
     found += f", labels in {'the first field' if in_first_field else table.title(label)}"
     found += "" if weight is None else f", weights in {table.title(weight)}"
-    sample = Sample.of_integers(
-        numerators, denominator, signs, weights, weight_denominator, features=names, classes=classes, source=source
-    )
-    return as_read(sample, [f"Read {counted(rows_read, 'row')} of {table.description}: {found}.", *table.notes])
+    described = {"features": names, "classes": classes, "source": source, "fixed": encoded.fixed}
+    sample = Sample.of_integers(numerators, denominator, signs, weights, weight_denominator, **described)
+    summary = f"Read {counted(rows_read, 'row')} of {table.description}: {found}."
+    return as_read(sample, [summary, *table.notes, *encoded.notes])
+
+
+def _encoding(table: Table, source: dict[str, Any], features: list[int]) -> Encoding:
+    categorical = named_columns(table, source["categorical"], "--categorical")
+    marked = named_columns(table, source["missing_indicator"], "--missing-indicator")
+    encoding = Encoding.of(categorical, source["impute"], marked, lambda name: table.find(name, "--impute"))
+    if others := sorted(encoding.fills.keys() - set(features)):
+        raise InputError(f"--impute names {table.title(others[0])}, which is not a feature; leave it out")
+    if table.names and all(table.names.count(table.names[at]) == 1 and table.names[at] for at in encoding.fills):
+        # By name, so that a pipeline can be compared with it.
+        source["impute"] = fill_options([(table.names[at], fill) for at, fill in encoding.fills.items()])
+    return encoding
+
+
+def _feature(table: Table, column: int, chosen: Any) -> tuple[Integers, int]:
+    if isinstance(chosen, slice):
+        return feature(table, column)
+    columns = [cells[chosen] if at == column else cells for at, cells in enumerate(table.columns)]
+    return feature(replace(table, columns=columns, rows=table.rows[chosen]), column)
 
 
 def _text_columns(table: Table, columns: list[int]) -> str:
@@ -152,7 +191,8 @@ def _text_columns(table: Table, columns: list[int]) -> str:
     many = [table.title(at) for at in columns[:1000] if has_many_words(table, at)]
     if not many:
         return ""
-    return f". Also, {many[0]} is text with over two values ({counted(len(many), 'such column')}); encode or --drop it"
+    found = f"{many[0]} is text with over two values ({counted(len(many), 'such column')})"
+    return f". Also, {found}; give it to --categorical or --drop"
 
 
 def _select_classes(table: Table, label: int, classes: list[str], key: LabelKey) -> None:
@@ -182,11 +222,12 @@ def _select_complete_rows(table: Table, used: list[int], label: int, drop_missin
         emptiest = max(gaps, key=lambda column: gaps[column].sum())
         raise InputError(
             f"every row has missing values, first in {table.place(row, column)} and most in {table.title(emptiest)}; "
-            "fill them in, or leave out such columns with --drop"
+            "fill them in with --impute, or leave out such columns with --drop"
         )
     if not drop_missing:
         raise InputError(
-            f"found {found}, which is {str(table.columns[column][row])!r}; fill them in, or add --drop-missing"
+            f"found {found}, which is {str(table.columns[column][row])!r}; "
+            f"fill them in with --impute {table.handle(column)}=NUMBER, or add --drop-missing"
             + _text_columns(table, [at for at in used if at != label])
         )
     table.notes.append(f"Dropped {found}.")

@@ -1,6 +1,7 @@
 """scikit-learn's linear classifiers and pipelines as halfspaces. scikit-learn itself is never imported."""
 
-from collections.abc import Iterator
+import math
+from collections.abc import Callable, Sequence
 from decimal import Context
 from fractions import Fraction
 from typing import Any
@@ -10,35 +11,131 @@ import numpy as np
 from certcheck.problem.errors import InputError
 from certcheck.problem.halfspace import Halfspace
 from certcheck.problem.numbers import MAX_DIGITS, common_multiple, exact
+from certcheck.readers.categories import GAP, OTHER, category_name, is_gap
 from certcheck.readers.model import plain_model
+from certcheck.readers.thresholds import Cut, cut_of, inner_estimator, is_threshold
+from certcheck.readers.transformers import Signal, UnknownCategory, follow, require_fitted, steps_of
 
-_SCALERS = ("StandardScaler", "MinMaxScaler", "MaxAbsScaler", "RobustScaler")
-_DECIDING_METHODS = ("predict", "decision_function", "transform", "_decision_function")
 # Some of the limit on a common denominator is left for the budgets.
 _MOST_EXACT_BITS = 3 * MAX_DIGITS - 200
 _ROUNDED_DIGITS = 40
+
+# Each signal that a raw column feeds, and the weight of its v in the score.
+Terms = list[tuple[Signal, Fraction]]
 
 
 def is_estimator(model: Any) -> bool:
     return any(hasattr(type(model), name) for name in ("fit", "predict")) or hasattr(model, "coef_")
 
 
-def estimator_halfspace(estimator: Any) -> Halfspace:
-    """The classifier in the units of the estimator's input."""
-    *scalers, last = steps = list(_steps(estimator)) or [estimator]
-    model = _linear(last)
-    weights, intercept = list(model.weights), model.intercept
-    for scaler in reversed(scalers):
-        factors, shifts = _affine(scaler, len(weights))
-        intercept = sum((w * shift for w, shift in zip(weights, shifts, strict=True)), intercept or Fraction(0))
-        weights = [w * factor for w, factor in zip(weights, factors, strict=True)]
-    digits = None
-    if not _can_be_stored(weights, intercept or Fraction(0)):
-        digits = _ROUNDED_DIGITS
-        weights, intercept = [_rounded(weight) for weight in weights], intercept and _rounded(intercept)
-    names = getattr(steps[0], "feature_names_in_", None)
-    features = None if names is None else list(names)
-    return Halfspace(weights, intercept or None, features, model.classes, model.ties, digits=digits)
+class Folded:
+    """An estimator as a linear function of its raw columns, which are known by their positions."""
+
+    def __init__(self, estimator: Any) -> None:
+        steps = list(steps_of(estimator)) or [estimator]
+        wrapper = steps.pop() if is_threshold(steps[-1]) else None
+        steps += [] if wrapper is None else steps_of(inner_estimator(wrapper))
+        if is_threshold(steps[-1]):
+            raise InputError(f"the {type(steps[-1]).__name__} is inside another threshold; keep one")
+        self._model = _linear(steps[-1])
+        self._cut = Cut(self._model.ties) if wrapper is None else cut_of(wrapper, steps[-1])
+        names = getattr(steps[0], "feature_names_in_", None)
+        self.names = None if names is None else [str(name) for name in names]
+        weights = self._model.weights
+        self.width = getattr(steps[0], "n_features_in_", len(weights)) if steps[:-1] else len(weights)
+        self._known: dict[int, list[Any]] = {}
+        signals = follow(steps[:-1], [Signal(column) for column in range(self.width)], self._known)
+        if len(signals) != len(weights):
+            raise InputError(f"the classifier has {len(weights)} weights and gets {len(signals)}; fit it again")
+        self._intercept = self._model.intercept or Fraction(0)
+        self._terms: dict[int, Terms] = {}
+        for signal, weight in zip(signals, weights, strict=True):
+            self._intercept += weight * signal.shift
+            self._terms.setdefault(signal.column, []).append((signal, weight * signal.factor))
+        self.used = sorted(self._terms)
+        self.categorical = [at for at in self.used if any(signal.is_category for signal, _ in self._terms[at])]
+        numeric = sorted(set(self.used) - set(self.categorical))
+        self.marked = [at for at in numeric if any(signal.test for signal, _ in self._terms[at])]
+        self.fills = {at: fill for at in numeric if (fill := self._fill(at)) is not None}
+
+    @property
+    def takes_plain_numbers(self) -> bool:
+        return len(self.used) == self.width and not self.categorical and not self.fills
+
+    def _title(self, column: int) -> str:
+        return f"the column {self.names[column]!r:.60}" if self.names else f"column {column + 1}"
+
+    def _fill(self, column: int) -> Fraction | None:
+        """What a gap in a column of numbers becomes, if every use of the column fills it."""
+        signals = [signal for signal, _ in self._terms[column] if signal.test is None]
+        if marks := [mark for mark in self._known.get(column, ()) if not is_gap(mark)]:
+            raise InputError(
+                f"the SimpleImputer takes {marks[0]!r:.60} in {self._title(column)} for a gap, and a perturbation "
+                "could reach that value; replace it by NaN in the data, and use missing_values=numpy.nan"
+            )
+        if not all(signal.fills for signal in signals):
+            return None
+        fills = {exact(signal.fills[0][1], f"the value imputed in {self._title(column)}") for signal in signals}
+        if len(fills) > 1:
+            raise InputError(f"two SimpleImputers fill {self._title(column)} with different values; keep one")
+        return fills.pop() if fills else Fraction(0)
+
+    def halfspace(
+        self, names: Sequence[str] | None = None, values_in: Callable[[int], Sequence[Any]] = lambda column: ()
+    ) -> Halfspace:
+        """`names` are the raw columns', and `values_in` gives the distinct cells of one, where the data is at hand."""
+        names = names or self.names
+        weights: list[tuple[str, Fraction]] = []
+        for column in self.used:
+            name = names[column] if names else f"x{column + 1}"
+            if column in self.categorical:
+                by_category = self._by_category(column, values_in(column))
+                weights += [(f"{name}={category}", weight) for category, weight in by_category.items()]
+                continue
+            terms = self._terms[column]
+            weights.append((name, sum((weight for signal, weight in terms if not signal.test), Fraction(0))))
+            if column in self.marked:
+                marks = [weight for signal, weight in terms if signal.test and not signal.fills]
+                weights.append((f"{name}={GAP}", sum(marks, Fraction(0))))
+        is_named = names or len(self.used) < self.width or self.categorical or self.marked
+        return self._stored([weight for _, weight in weights], [name for name, _ in weights] if is_named else None)
+
+    def _by_category(self, column: int, cells: Sequence[Any]) -> dict[str, Fraction]:
+        """Cells are followed through the steps as they are, since two spellings of a category may fare differently."""
+        if any(signal.test is None for signal, _ in self._terms[column]):
+            raise InputError(f"the pipeline uses {self._title(column)} as a number and as categories; choose one")
+        found: dict[str, dict[Fraction | None, Any]] = {}
+        known = self._known[column]
+        for group in (known, cells):
+            outcomes: dict[str, dict[Fraction | None, Any]] = {}
+            for cell in group:
+                outcomes.setdefault(category_name(cell), {})[self._weight(column, cell)] = cell
+            found |= outcomes
+        found.setdefault(GAP, {self._weight(column, math.nan): math.nan})
+        weights = {OTHER: self._weight(column, object())}
+        for category, outcome in found.items():
+            if len(outcome) > 1:
+                first, second, *_ = outcome.values()
+                raise InputError(
+                    f"the pipeline tells {first!r:.60} from {second!r:.60} in {self._title(column)}, but a file would "
+                    f"have both as the category {category!r:.60}; rename one, or write both alike"
+                )
+            (weights[category],) = outcome
+        return {category: weight for category, weight in sorted(weights.items()) if weight is not None}
+
+    def _weight(self, column: int, cell: Any) -> Fraction | None:
+        try:
+            return sum((weight for signal, weight in self._terms[column] if signal.passes(cell)), Fraction(0))
+        except UnknownCategory:
+            return None
+
+    def _stored(self, weights: list[Fraction], features: list[str] | None) -> Halfspace:
+        """Exact if possible. Otherwise rounded, and `digits` makes sure that this decides no row's outcome."""
+        intercept, digits = self._cut.taken_from(self._intercept, 2 * _ROUNDED_DIGITS), None
+        if not (self._cut.is_rational and _can_be_stored(weights, intercept)):
+            digits = _ROUNDED_DIGITS
+            weights, intercept = [_rounded(weight) for weight in weights], _rounded(intercept)
+        return Halfspace(weights, intercept or None, features, self._model.classes, self._cut.ties, digits=digits)
 
 
 def _can_be_stored(weights: list[Fraction], intercept: Fraction) -> bool:
@@ -55,25 +152,6 @@ def _rounded(number: Fraction) -> Fraction:
     return Fraction(Context(prec=_ROUNDED_DIGITS).divide(number.numerator, number.denominator))
 
 
-def _steps(estimator: Any) -> Iterator[Any]:
-    _require_stock_methods(estimator)
-    if hasattr(estimator, "best_estimator_"):
-        yield from _steps(estimator.best_estimator_)
-    elif type(estimator).__name__ == "FrozenEstimator":
-        yield from _steps(estimator.estimator)
-    elif isinstance(getattr(estimator, "steps", None), list | tuple):
-        for _, step in estimator.steps:
-            if step is not None and not isinstance(step, str):
-                yield from _steps(step)
-    else:
-        yield estimator
-
-
-def _require_fitted(step: Any) -> None:
-    if not any(name.endswith("_") and not name.startswith("_") for name in getattr(step, "__dict__", ["coef_"])):
-        raise InputError(f"the {type(step).__name__} is not fitted; call fit first")
-
-
 def _linear(estimator: Any) -> Halfspace:
     name = type(estimator).__name__
     if isinstance(own := getattr(estimator, "halfspace_", None), Halfspace):
@@ -82,7 +160,7 @@ def _linear(estimator: Any) -> Halfspace:
             raise InputError(f"the {name}'s coef_ or intercept_ was changed after fit; pass the Halfspace you mean")
         return Halfspace(own.weights, own.intercept, None, list(estimator.classes_), own.ties)
     if not hasattr(estimator, "coef_"):
-        _require_fitted(estimator)
+        require_fitted(estimator)
         raise InputError(f"the {name} is not a linear classifier: it has no coef_; use one like LinearSVC")
     if not hasattr(estimator, "classes_"):
         raise InputError(f"the {name} is not a classifier: it has no classes_; pass Halfspace(weights, intercept)")
@@ -98,52 +176,3 @@ def _linear(estimator: Any) -> Halfspace:
     return plain_model(
         {"weights": estimator.coef_, "intercept": intercept, "classes": estimator.classes_, "ties": ties}
     )
-
-
-def _affine(scaler: Any, width: int) -> tuple[list[Fraction], list[Fraction]]:
-    """The step maps x to factor·x + shift, feature by feature."""
-    name = type(scaler).__name__
-    if name not in _SCALERS or not _is_stock(type(scaler)):
-        raise InputError(
-            f"the pipeline's step {name} is not one of {', '.join(_SCALERS)}; "
-            "transform the data with it yourself, and pass the later steps"
-        )
-    if getattr(scaler, "clip", False):
-        raise InputError(f"the pipeline's {name} clips, so the model is not linear; use clip=False")
-    _require_fitted(scaler)
-
-    def values(attribute: str, default: int, used: bool = True) -> list[Fraction]:
-        if not used:
-            return [Fraction(default)] * width
-        if (given := getattr(scaler, attribute, None)) is None:
-            raise InputError(f"the {name} has no {attribute}, which its options now need; fit the pipeline again")
-        if len(given) != width:
-            raise InputError(f"the {name} has {len(given)} features and the next step {width}; fit the pipeline again")
-        return [exact(value, f"the {name}'s {attribute}") for value in given]
-
-    # transform follows the options as they are now, which set_params may have changed since fit.
-    scales = values("scale_", 1, getattr(scaler, "with_std", True) and getattr(scaler, "with_scaling", True))
-    if name == "MinMaxScaler":
-        return scales, values("min_", 0)
-    if not all(scales):
-        raise InputError(f"the {name} divides by a scale_ of 0; fit it again")
-    if name == "StandardScaler":
-        centres = values("mean_", 0, scaler.with_mean)
-    else:
-        centres = values("center_", 0, name == "RobustScaler" and scaler.with_centering)
-    return [1 / scale for scale in scales], [-centre / scale for centre, scale in zip(centres, scales, strict=True)]
-
-
-def _is_stock(definition: Any) -> bool:
-    return str(getattr(definition, "__module__", "")).startswith(("sklearn.", "certcheck."))
-
-
-def _require_stock_methods(step: Any) -> None:
-    """Somebody's own `predict` may do more than coef_ says, and agreement on a sample would not show otherwise."""
-    for method in _DECIDING_METHODS:
-        owner = next((owner for owner in type(step).__mro__ if method in vars(owner)), None)
-        if method in getattr(step, "__dict__", ()) or (owner is not None and not _is_stock(owner)):
-            raise InputError(
-                f"the {type(step).__name__} has its own {method}, so its coef_ may not say what it predicts; "
-                "pass the certcheck.Halfspace(weights, intercept, classes=...) that you mean"
-            )

@@ -34,7 +34,8 @@ def numbers(table: Table, column: int) -> tuple[Integers, int]:
 
 
 def _encode_or_drop(table: Table, column: int) -> str:
-    return f"encode it as numbers, or leave it out with --drop {table.handle(column)}"
+    handle = table.handle(column)
+    return f"encode it with --categorical {handle}, or leave it out with --drop {handle}"
 
 
 def spell_as_declared(table: Table, column: int) -> None:

@@ -32,7 +32,7 @@ def frame_column(frame: Any, at: int) -> NDArray[Any]:
 
 def feature_names(X: Any, given: Sequence[str] | None, keep: Sequence[str]) -> list[str] | None:
     """The names that the caller gave, else the frame's own, of which none may have another role."""
-    names = _own_names(X)
+    names = own_names(X)
     if absent := [name for name in keep if name not in (names or ())]:
         raise InputError(f"keep names {absent[0]!r:.60}, which is not a column of X; correct it or leave it out")
     if given is not None:
@@ -50,7 +50,7 @@ def feature_names(X: Any, given: Sequence[str] | None, keep: Sequence[str]) -> l
     return names
 
 
-def _own_names(X: Any) -> list[str] | None:
+def own_names(X: Any) -> list[str] | None:
     keys = column_keys(X)
     if isinstance(X, list | tuple) and X and (keys := _index(X[0])) and any(_index(row) != keys for row in X):
         raise InputError("the rows of X are Series with different indices; give pandas.DataFrame(X)")

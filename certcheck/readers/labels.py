@@ -40,14 +40,18 @@ def signed_labels(
             row = next(row for row, other in enumerate(labels, 1) if other is label)
             raise InputError(f"the label in row {row} is missing ({label!r}); fill it in or drop the row")
         names.setdefault(found, label_name(label))
-        if len(names) > _MOST_COUNTED:
+        if len(names) > _MOST_COUNTED and positive is None:
             break
     if len(names) == 1 and isinstance(found, str) and len(spellings := sorted(set(map(label_name, distinct)))) > 1:
         raise InputError(
             f"the labels {spellings[0]!r:.60} and {spellings[1]!r:.60} differ only in spelling; "
             "write one class in one way, and give two classes different names"
         )
-    if classes is None:
+    if len(names) > 2 and positive is not None:
+        if key(positive) not in names:
+            raise InputError(f"the positive label {positive!r} is not among {_listed(names)}; choose one of them")
+        pair = [rest_of(names[key(positive)]), names[key(positive)]]
+    elif classes is None:
         pair = _ordered_pair(names, positive)
     else:
         known = {key(name): label_name(name) for name in classes}
@@ -68,7 +72,8 @@ def _ordered_pair(names: dict[Fraction | str, str], positive: Any) -> list[str]:
         count = f"over {_MOST_COUNTED:,}" if len(names) > _MOST_COUNTED else len(names)
         raise InputError(
             f"there are {count} label values ({_listed(names)}), and a halfspace separates two; "
-            "keep two with --classes A,B, or name the label column with --label"
+            "keep two with --classes A,B, set one against the rest with --positive A, "
+            "or name the label column with --label"
         )
     if len(names) == 2:
         words = [key for key in names if isinstance(key, str)]
@@ -84,7 +89,28 @@ def _ordered_pair(names: dict[Fraction | str, str], positive: Any) -> list[str]:
         return ["-1", name] if key == 1 else [name, "1"]
     if positive is None:
         raise InputError(f"every label is {name!r}; write a single class as 1, -1 or 0, or name it with --positive")
-    return [f"not {name}", name]
+    return [rest_of(name), name]
+
+
+def rest_of(label: str) -> str:
+    """The name of the class of all other labels."""
+    return f"not {label}"
+
+
+def is_negative_class(label: str, classes: Sequence[str]) -> bool:
+    """Whether a model gives negative scores to the one label that is set against the rest."""
+    keys = [label_key(name) for name in classes]
+    if [name.casefold() for name in classes] == ["false", "true"]:
+        return False
+    # Classes like 0 and 1 answer "is it the label?", unless the label could be the first of them.
+    if keys in ([0, 1], [-1, 1]) and label_key(label) != keys[0]:
+        return False
+    if label_key(label) in keys and keys not in ([0, 1], [-1, 1]):
+        return label_key(label) == keys[0]
+    raise InputError(
+        f"the label {label!r:.60} is set against the rest, and the model's classes {classes[0]!r:.60} and "
+        f"{classes[1]!r:.60} do not say which is which; give it the classes False and True"
+    )
 
 
 def _listed(names: dict[Fraction | str, str]) -> str:

@@ -24,14 +24,16 @@ _DECIMAL = re.compile(r"[-+]?\d*[.,]\d+(e[-+]?\d+)?", re.IGNORECASE)
 
 def roles(table: Table, options: dict[str, Any]) -> tuple[list[int], int, int | None]:
     """The columns of the features, the labels and the weights."""
-    dropped, kept = (_columns(table, options[name], f"--{name}") for name in ("drop", "keep"))
+    dropped, kept = (named_columns(table, options[name], f"--{name}") for name in ("drop", "keep"))
+    # A column that the user calls categorical is a feature, whatever it looks like.
+    kept |= named_columns(table, options["categorical"], "--categorical")
     label, weight = (
         None if options[name] is None else table.find(options[name], f"--{name}") for name in ("label", "weight")
     )
     given = [column for column in (label, weight, *dropped, *kept) if column is not None]
     if len(set(given)) < len(given):
         twice = table.title(max(given, key=given.count))
-        raise InputError(f"{twice} is given to two of --label, --weight, --drop and --keep; choose one")
+        raise InputError(f"{twice} is given to two of --label, --weight, --drop, --keep, --categorical; choose one")
     if weight is None and (found := _weight_column(table)) not in given:
         weight = found
     free = [column for column in range(len(table.columns)) if column not in given and column != weight]
@@ -55,7 +57,7 @@ def roles(table: Table, options: dict[str, Any]) -> tuple[list[int], int, int | 
     return features, label, weight
 
 
-def _columns(table: Table, names: list[str], option: str) -> set[int]:
+def named_columns(table: Table, names: list[str], option: str) -> set[int]:
     # A column's own name may have a comma; otherwise commas list several.
     parts = [part for name in names for part in ([name] if name in (table.names or ()) else split_list(name))]
     return {table.find(part, option) for part in parts}
