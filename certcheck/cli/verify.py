@@ -39,6 +39,7 @@ class Terms:
     norm: Annotated[str | None, _term("Claim", "norm", "P", "The norm of the perturbations.")] = None
     intercept: Annotated[bool, _term("Claim", "intercept", None, "The class is all halfspaces.")] = False
     budget: Annotated[list[str] | None, _term("Claim", "budget", "SPEC", "The features' budgets.")] = None
+    bounds: Annotated[list[str] | None, _term("Claim", "bounds", "SPEC", "The features' bounds.")] = None
     delta: Annotated[str | None, _term("Claim", "delta", "D", "δ of certify or a reduction.")] = None
     nu: Annotated[str | None, _term("Claim", "nu", "N", "ν of certify or gap.")] = None
     epsilon: Annotated[str | None, _term("Claim", "epsilon", "E", "ε of certify.")] = None
@@ -69,15 +70,18 @@ def verify(
     jobs: Annotated[
         int | None, typer.Option(metavar="N", help="Processes for a long proof; by default one a core.")
     ] = None,
+    formal: Annotated[
+        bool, typer.Option("--formal", help="Also run the checker whose soundness is a theorem; see docs/formal.md.")
+    ] = False,
     json: Json = False,
 ) -> None:
     """Check a certificate in exact arithmetic, with no solver, and that its claim has the terms that you give."""
     from certcheck.report.verification import verification_lines
 
     given = _given(terms) | _given(reading) | _given(reductions)
-    for name in given.keys() & {"gamma", "budget"}:
+    for name in given.keys() & {"gamma", "budget", "bounds"}:
         given[name] = ",".join(given[name])
-    result = certcheck.verify(certificate, jobs=jobs, **given)
+    result = certcheck.verify(certificate, jobs=jobs, formal=formal, **given)
     sample = result.samples[0] if len(result.samples) == 1 else None
     finish(result, json=json, sample=sample, lines=verification_lines(result))
 

@@ -8,7 +8,7 @@ from certcheck.problem.errors import InputError
 from certcheck.problem.halfspace import Halfspace
 from certcheck.problem.sample import Sample
 from certcheck.readers.alignment import as_seen_by, in_terms_of
-from certcheck.readers.categories import categorical_columns, joined_features, with_features
+from certcheck.readers.categories import categorical_columns, categories_of, joined_features, with_features
 from certcheck.readers.class_weights import weighted_by_class
 from certcheck.readers.estimators import Folded, is_estimator
 from certcheck.readers.frames import column_keys, labelled
@@ -107,6 +107,18 @@ def as_model_and_samples(
     joined = [weights[name] for name in names]
     widened = Halfspace(joined, halfspace.intercept, names, halfspace.classes, halfspace.ties, digits=halfspace.digits)
     return widened, wide, other_wide
+
+
+def goes_by_name(sample: Sample, model: Any, per_feature: list[Any]) -> bool:
+    """Whether a model, and terms such as a budget, would mean the same if the sample's features were reordered."""
+    try:
+        is_named = model is None or as_halfspace(model).features is not None
+    except InputError:
+        return False
+    takes_no_numbers = (sample.from_file and sample.has_plain_names) or bool(categories_of(sample))
+    return is_named and all(
+        term is None or (takes_no_numbers and isinstance(term, str | Mapping)) for term in per_feature
+    )
 
 
 def _in_order_of_columns(model: Any, X: Any) -> Any:

@@ -31,7 +31,7 @@ def as_budget(given: Any, sample: Sample) -> tuple[Fraction, ...] | None:
     if len(set(map(str, defaults))) > 1:
         raise InputError(f"the budget gives the other features both {defaults[0]} and {defaults[1]}; keep one")
     if pairs or given is None or hasattr(given, "items"):
-        stated = _by_position([pair for pair in pairs if not (defaults and pair[0] == _REST)], sample)
+        stated = by_position([pair for pair in pairs if not (defaults and pair[0] == _REST)], sample)
     elif isinstance(given, Sequence | np.ndarray) and np.shape(np.array(given, object)) == (len(names),):
         stated = dict(enumerate(given))
     else:
@@ -85,7 +85,7 @@ def _deviation(values: list[int], denominator: int) -> Fraction:
 _MEASURES = {"range": _range, "std": _deviation}
 
 
-def _by_position(pairs: list[tuple[Any, Any]], sample: Sample) -> dict[int, Any]:
+def by_position(pairs: list[tuple[Any, Any]], sample: Sample, what: str = "the budget") -> dict[int, Any]:
     if sample.features is None and [name for name, _ in pairs] == list(range(sample.dimension)):
         # A Series with pandas' own numbering.
         return dict(pairs)
@@ -94,14 +94,14 @@ def _by_position(pairs: list[tuple[Any, Any]], sample: Sample) -> dict[int, Any]
     for name, value in pairs:
         if name in columns and name not in names:
             name = f"{name}={columns[name][0]}"
-        position = names.index(str(name)) if names.count(str(name)) == 1 else _numbered(name, sample)
+        position = names.index(str(name)) if names.count(str(name)) == 1 else _numbered(name, sample, what)
         if position in stated:
-            raise InputError(f"the budget gives {names[position]} twice; give each feature once")
+            raise InputError(f"{what} gives {names[position]} twice; give each feature once")
         stated[position] = value
     return stated
 
 
-def _numbered(name: Any, sample: Sample) -> int:
+def _numbered(name: Any, sample: Sample, what: str) -> int:
     """Text like "2" is the second feature. Where the file's second column might be another, names must be used."""
     source = sample.source or {}
     may_differ = (sample.from_file and sample.features) or any(source.get(option) for option in ("drop", "label", "weight"))
@@ -109,4 +109,4 @@ def _numbered(name: Any, sample: Sample) -> int:
     if is_number and not (may_differ and sample.has_plain_names) and not categories_of(sample):
         return int(name) - 1
     choices = ", ".join(sample.feature_names[:20])
-    raise InputError(f"the budget names {name!r:.60}, which is not the name of one feature; choose from {choices}")
+    raise InputError(f"{what} names {name!r:.60}, which is not the name of one feature; choose from {choices}")

@@ -87,6 +87,11 @@ def read(
         raise InputError(f"{file_name(path)}: {error}") from None
 
 
+def read_table(path: PathLike) -> Table:
+    """The file's cells, as `read` finds them without options."""
+    return _table(read_bytes(path), {"header": None, "dimension": None, "zero_based": False})[1]
+
+
 def _column_list(columns: Any) -> list[str]:
     if columns is None:
         return []

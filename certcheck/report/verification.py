@@ -11,6 +11,8 @@ def verification_lines(result: VerifyResult) -> list[str]:
     if result.certificate is None:
         return []
     lines = [] if result.valid else [f"The certificate proves this instead: {result.statement}"]
+    if result.formal:
+        lines.append("The verified checker has also accepted the proof.")
     lines.append(f"The claim is that of: certcheck {result.kind} {result.terms}".rstrip())
     if result.claim.get("model") and "model" not in result.compared:
         lines.append(f"Its model: {json.dumps(result.claim['model'])}")

@@ -5,13 +5,16 @@ import io
 import os
 import shlex
 from collections.abc import Sequence
+from fractions import Fraction
 from typing import Any
 
 from certcheck.checker.certificate import Certificate
 from certcheck.problem.errors import InputError
+from certcheck.problem.numbers import plain
 from certcheck.problem.sample import Sample
 from certcheck.spelling import in_default_order
 from certcheck.verification.matching import Comparison, compare
+from certcheck.verification.matching_samples import stated_categories
 
 _FILES = ("data", "model", "sample", "holdout")
 
@@ -27,7 +30,7 @@ def matching_options(failed: Comparison, arguments: dict[str, Any]) -> str | Non
         # A stream cannot be read again.
         return None
     terms = {name: value for name, value in failed.claimed_terms.items() if value is not None}
-    reading = authors_reading(failed.certificate) if failed.has_read else {}
+    reading = reading_for(failed.certificate, paths.get("data", [])) if failed.has_read else {}
     try:
         if compare(failed.certificate, failed.claim, files | terms, reading).differences:
             return None
@@ -42,19 +45,40 @@ def authors_reading(certificate: Certificate) -> dict[str, Any]:
     if not certificate.samples:
         return {}
     sample = certificate.samples[0]
-    if sample.source is None:
-        return {} if in_default_order(*sample.classes) else {"positive": sample.classes[1]}
-    return {
+    recorded = {
         name: value
-        for name, value in sample.source.items()
+        for name, value in (sample.source or {}).items()
         if name != "format" and (value or (name, value) == ("header", False))
     }
+    if sample.from_file or in_default_order(*sample.classes):
+        return recorded
+    return recorded | {"positive": sample.classes[1]}
+
+
+def reading_for(certificate: Certificate, data: list[Any]) -> dict[str, Any]:
+    """The author's options. If the author had a data frame and no file, also the roles of the referee's columns."""
+    recorded = authors_reading(certificate)
+    is_one_file = len(data) == 1 and isinstance(data[0], str | os.PathLike) and os.path.isfile(data[0])
+    if not is_one_file or not certificate.samples or certificate.samples[0].from_file:
+        return recorded
+    from certcheck.readers.readings import likely_reading
+
+    try:
+        return likely_reading(data[0], certificate.samples[0], recorded)
+    except (InputError, TypeError):
+        return recorded
 
 
 def budget_text(budget: Sequence[Any], sample: Sample) -> str:
     """What --budget takes for a value of each feature."""
-    names = sample.feature_names if sample.has_plain_names else range(1, len(budget) + 1)
-    return ",".join(f"{name}={factor}" for name, factor in zip(names, budget, strict=False) if str(factor) != "1")
+    categories = set(stated_categories(sample))
+    names = sample.feature_names if sample.has_plain_names or categories else range(1, len(budget) + 1)
+    pairs = [(name, plain(Fraction(factor))) for name, factor in zip(names, budget, strict=False)]
+    pairs = [(name, factor) for name, factor in pairs if (name not in categories or factor != "0")]
+    factors = [factor for _, factor in pairs]
+    rest = "0" if factors.count("0") > max(2, factors.count("1")) and "*" not in names else "1"
+    entries = [f"{name}={factor}" for name, factor in pairs if factor != rest]
+    return _one_row(entries if rest == "1" and entries else [f"*={rest}", *entries])
 
 
 def as_options(keywords: dict[str, Any]) -> str:
@@ -66,7 +90,7 @@ def as_options(keywords: dict[str, Any]) -> str:
             words.append(option)
         elif value is False or value is None:
             words += ["--no-header"] if name == "header" else []
-        elif name == "classes":
+        elif name in ("classes", "categorical"):
             words += [option, _one_row(_listed(value))]
         else:
             words += [word for item in _listed(value) for word in (option, str(item))]

@@ -17,13 +17,43 @@ from certcheck.verification.matching import Comparison
 
 def match_sample_and_model(comparison: Comparison) -> Sample:
     """For a claim about one sample. Returns the referee's sample if there is one, and else the certificate's."""
-    claimed = comparison.certificate.samples[0]
+    claimed = _claimed_sample(comparison)
     for data in comparison.data(1):
         sample = _as_the_model_has_it(comparison, referees_sample(comparison, data))
+        sample = _arranged_as(claimed, sample, comparison)
         comparison.samples.append(sample)
         match_sample(comparison, sample, claimed)
     match_model(comparison)
     return comparison.samples[0] if comparison.samples else claimed
+
+
+def stated_categories(sample: Sample) -> list[str]:
+    """A certificate does not say which features are fixed, but the names of categories show it."""
+    source = sample.source or {}
+    is_encoded = source.get("categorical") or source.get("missing_indicator")
+    return [name for name in sample.feature_names if "=" in name] if is_encoded else []
+
+
+def _claimed_sample(comparison: Comparison) -> Sample:
+    claimed = comparison.certificate.samples[0]
+    categories = stated_categories(claimed)
+    return claimed.changed(fixed=categories) if categories else claimed
+
+
+def _arranged_as(claimed: Sample, ours: Sample, comparison: Comparison) -> Sample:
+    """The order of named features changes no claim, and nor does a category that no row has.
+
+    That holds only if the referee's terms go by name too.
+    """
+    if not (claimed.features and ours.features) or claimed.features == ours.features:
+        return ours
+    from certcheck.readers.arguments import goes_by_name
+    from certcheck.readers.categories import with_features
+
+    given = comparison.given
+    if not goes_by_name(ours, given.get("model"), [given.get("budget"), given.get("bounds")]):
+        return ours
+    return with_features(ours, claimed.features) or ours
 
 
 def referees_sample(comparison: Comparison, data: Any) -> Sample:
@@ -113,7 +143,7 @@ def match_model(comparison: Comparison) -> None:
     from certcheck.readers.alignment import in_terms_of
     from certcheck.readers.arguments import as_model_and_sample
 
-    theirs = comparison.certificate.samples[0]
+    theirs = _claimed_sample(comparison)
     sample = comparison.samples[0] if comparison.samples else theirs
     claimed = model_field(comparison.claim, "model", theirs)
     try:

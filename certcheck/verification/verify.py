@@ -17,11 +17,12 @@ from certcheck.registry import REDUCTIONS
 from certcheck.results import Result
 from certcheck.runtime.files import PathLike
 from certcheck.runtime.processes import cores
-from certcheck.verification.advice import as_options, authors_reading, matching_options
+from certcheck.verification.advice import as_options, matching_options, reading_for
+from certcheck.verification.formal import check_formally, formal_program
 from certcheck.verification.kinds import check_certificate
 from certcheck.verification.matching import compare
 
-_JSON_KEYS = ("kind", "terms", "compared", "not_compared", "not_shown", "matching_options")
+_JSON_KEYS = ("kind", "terms", "compared", "not_compared", "not_shown", "matching_options", "formal")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -45,6 +46,8 @@ class VerifyResult(Result):
     not_shown: dict[str, str] = field(default_factory=dict)
     # After a mismatch: options under which the certificate matches the referee's files, if there are any.
     matching_options: str | None = None
+    # The verified checker has also accepted the proof.
+    formal: bool = False
     # The referee's samples, and the certificate that they were compared with.
     samples: Sequence[Sample] = ()
     certificate: Certificate | None = None
@@ -73,6 +76,7 @@ def verify(
     norm: Number | None = None,
     intercept: bool | None = None,
     budget: Any = None,
+    bounds: Any = None,
     delta: Number | None = None,
     nu: Number | None = None,
     epsilon: Number | None = None,
@@ -81,6 +85,7 @@ def verify(
     confidence: Number | None = None,
     expect_opt: Number | None = None,
     require: str | Sequence[str] | None = None,
+    formal: bool = False,
     jobs: int | None = None,
     **options: Any,
 ) -> VerifyResult:
@@ -93,10 +98,11 @@ def verify(
         model: The model that the claim must be about.
         kind: The command that must have made the claim, like "certify".
         gamma: The margin, or a curve's margins. With it, a term that is left out has its command's default.
-        norm, intercept, budget, delta, nu, epsilon, as_given: As in `opt`, `certify`, `attack`, `curve` and `gap`.
+        norm, intercept, budget, bounds, delta, nu, epsilon, as_given: As in the function that made the claim.
         holdout, confidence: As in `certify`. The holdout may also be a file, which is read like `data`.
         expect_opt: Both proved bounds must be this number.
         require: The names of checks that must hold.
+        formal: Also run the verified checker, which `make formal` builds. Both checkers must accept.
         jobs: The processes for a long proof; by default one for each core.
         options: Those of `read`, like label= and drop=, for the files in `data`; and the terms of a claim about a
             reduction, named as in the function that made it.
@@ -110,6 +116,7 @@ def verify(
         "norm": norm,
         "intercept": intercept,
         "budget": budget,
+        "bounds": bounds,
         "delta": delta,
         "nu": nu,
         "epsilon": epsilon,
@@ -124,6 +131,8 @@ def verify(
     jobs = cores() if jobs is None else require_whole(jobs, "jobs", 1, 1024)
     if not isinstance(certificate, Certificate | str | os.PathLike):
         raise InputError(f"the certificate is a {type(certificate).__name__}; give a file name or result.certificate")
+    if not isinstance(formal, bool):
+        raise InputError(f"formal is {formal!r:.60}; give True or False")
     reading = _reader_options(reading)
     if data is not None:
         given["data"] = list(data) if isinstance(data, list | tuple) and data else [data]
@@ -131,18 +140,21 @@ def verify(
         from certcheck.readers.arguments import as_halfspace
 
         halfspace = as_halfspace(model)
-        # A file is read once. An estimator is kept, so that its own predictions are checked against its weights.
+        # A file is read once. A pipeline is kept, so that its imputers are compared with the data's.
         given["model"] = halfspace if isinstance(model, str | os.PathLike) else model
     try:
         stored = certificate if isinstance(certificate, Certificate) else Certificate.load(certificate)
+        program = formal_program(stored) if formal else None
         finding = check_certificate(stored, jobs)
+        if program is not None:
+            check_formally(stored, program)
     except ProofError as error:
         return VerifyResult(False, {}, "", Outcome.FAILED, str(error))
     try:
         comparison = compare(stored, finding.claim, given, reading)
     except InputError as error:
-        if data is not None and (recorded := authors_reading(stored)) and recorded != reading:
-            raise InputError(f"{error}. The certificate's author read the data with {as_options(recorded)}") from None
+        if data is not None and (advised := reading_for(stored, given["data"])) and advised != reading:
+            raise InputError(f"{error}. The certificate's author read the data with {as_options(advised)}") from None
         raise
     if reading and not comparison.has_read and not comparison.differences:
         raise InputError(
@@ -162,6 +174,7 @@ def verify(
         not_compared=comparison.not_compared,
         not_shown={check["name"]: check["status"] for check in checks if check["status"] not in ("holds", "fails")},
         matching_options=matching_options(comparison, arguments) if comparison.differences else None,
+        formal=formal,
         samples=comparison.samples,
         certificate=stored,
     )
