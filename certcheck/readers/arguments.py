@@ -65,7 +65,7 @@ def as_model_and_sample(
     model: Any, X: Any, y: Any = None, sample_weight: Any = None, *, positive: Any = None, class_weight: Any = None
 ) -> tuple[Halfspace, Sample]:
     """The sample, and the model in its terms: the same order of features, and the same class as +1."""
-    folded = Folded(model) if is_estimator(model) and not is_statsmodels(model) else None
+    folded = Folded(model) if is_estimator(model) else None
     if folded and not folded.takes_plain_numbers and _is_raw(X, y):
         halfspace, sample = pipeline_and_sample(folded, X, y, sample_weight, positive)
     else:

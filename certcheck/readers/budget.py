@@ -104,7 +104,9 @@ def by_position(pairs: list[tuple[Any, Any]], sample: Sample, what: str = "the b
 def _numbered(name: Any, sample: Sample, what: str) -> int:
     """Text like "2" is the second feature. Where the file's second column might be another, names must be used."""
     source = sample.source or {}
-    may_differ = (sample.from_file and sample.features) or any(source.get(option) for option in ("drop", "label", "weight"))
+    may_differ = (sample.from_file and sample.features) or any(
+        source.get(option) for option in ("drop", "label", "weight")
+    )
     is_number = isinstance(name, str) and name.isdecimal() and 1 <= int(name) <= sample.dimension
     if is_number and not (may_differ and sample.has_plain_names) and not categories_of(sample):
         return int(name) - 1

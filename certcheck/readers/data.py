@@ -166,7 +166,7 @@ def _sample(table: Table, source: dict[str, Any]) -> Sample:
     in_first_field = source["format"] == "libsvm" and label in table.labels
     found += f", labels in {'the first field' if in_first_field else table.title(label)}"
     found += "" if weight is None else f", weights in {table.title(weight)}"
-    described = {"features": names, "classes": classes, "source": source, "fixed": encoded.fixed}
+    described: dict[str, Any] = {"features": names, "classes": classes, "source": source, "fixed": encoded.fixed}
     sample = Sample.of_integers(numerators, denominator, signs, weights, weight_denominator, **described)
     summary = f"Read {counted(rows_read, 'row')} of {table.description}: {found}."
     return as_read(sample, [summary, *table.notes, *encoded.notes])

@@ -13,6 +13,7 @@ from certcheck.problem.halfspace import Halfspace
 from certcheck.problem.numbers import MAX_DIGITS, common_multiple, exact
 from certcheck.readers.categories import GAP, OTHER, category_name, is_gap
 from certcheck.readers.model import plain_model
+from certcheck.readers.regressions import is_statsmodels
 from certcheck.readers.thresholds import Cut, cut_of, inner_estimator, is_threshold
 from certcheck.readers.transformers import Signal, UnknownCategory, follow, require_fitted, steps_of
 
@@ -25,6 +26,8 @@ Terms = list[tuple[Signal, Fraction]]
 
 
 def is_estimator(model: Any) -> bool:
+    if isinstance(model, Halfspace) or is_statsmodels(model):
+        return False
     return any(hasattr(type(model), name) for name in ("fit", "predict")) or hasattr(model, "coef_")
 
 

@@ -24,7 +24,7 @@ def likely_reading(path: PathLike, sample: Sample, recorded: dict[str, Any]) -> 
     if label is None:
         return recorded
     positive, values = _positive(table, label, sample), set(map(label_name, table.columns[label].tolist()))
-    is_default = len(values) == 2 and in_default_order(*values - {positive}, positive)
+    is_default = len(values) == 2 and in_default_order(min(values - {positive}), positive)
     spare = [at for at in spare if at != label and folded(table.name(at)) != WEIGHT_COLUMN]
     numeric = [at for at, name in enumerate(table.names) if name in used and name not in categorical]
     roles = {

@@ -149,9 +149,7 @@ def _one_hot(encoder: Any, signals: list[Signal], known: dict[int, list[Any]]) -
             raise InputError("the OneHotEncoder follows a scaler or an encoder; give it raw or imputed columns")
         known.setdefault(signal.column, []).extend(label_list(encoder.categories_[at]))
         groups, group_of = _groups(encoder, at)
-        outputs += [
-            replace(signal, test=partial(_is_in_group, group_of, group), is_category=True) for group in groups
-        ]
+        outputs += [replace(signal, test=partial(_is_in_group, group_of, group), is_category=True) for group in groups]
     return outputs
 
 

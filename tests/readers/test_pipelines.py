@@ -225,17 +225,17 @@ def test_a_referee_needs_only_the_raw_file(kind, tmp_path, monkeypatch):
         certcheck.verify("c.cert", data="raw.csv")
     reading = shlex.split(str(error.value).partition("read the data with")[2])
     stated = ["--gamma", "0.1", "--intercept", "--budget", "std", "--epsilon", "1"]
-    assert run("verify", "c.cert", "--data", "raw.csv", "--model", "model.json", *reading, *stated).code == 0
-    assert run("verify", "c.cert", "--model", "model.json").code == 0
+    assert run("verify", "c.cert", "--data", "raw.csv", "--model", "model.json", *reading, *stated).status == 0
+    assert run("verify", "c.cert", "--model", "model.json").status == 0
 
     options = {"label": "risk", "drop": "id", "categorical": WORDS}
     mismatch = certcheck.verify("c.cert", data="raw.csv", model=estimator, impute={"age": 0}, **options, **terms)
     assert not mismatch.valid
     assert "job=" not in mismatch.matching_options
-    assert run("verify", "c.cert", *shlex.split(mismatch.matching_options)).code == 0
+    assert run("verify", "c.cert", *shlex.split(mismatch.matching_options)).status == 0
 
     raw.assign(job=X.job.replace("pilot", "Pilot")).to_csv("raw.csv", index=False)
-    assert run("verify", "c.cert", "--data", "raw.csv", *reading).code == 1
+    assert run("verify", "c.cert", "--data", "raw.csv", *reading).status == 1
 
 
 def test_a_sample_with_other_fills_is_not_the_pipelines(fitted):
