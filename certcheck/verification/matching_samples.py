@@ -43,9 +43,11 @@ def _claimed_sample(comparison: Comparison) -> Sample:
 def _arranged_as(claimed: Sample, ours: Sample, comparison: Comparison) -> Sample:
     """The order of named features changes no claim, and nor does a category that no row has.
 
-    That holds only if the referee's terms go by name too.
+    That holds only if the referee's terms go by name too. It is needed where a frame was selected from a file.
     """
     if not (claimed.features and ours.features) or claimed.features == ours.features:
+        return ours
+    if claimed.from_file and not stated_categories(claimed):
         return ours
     from certcheck.readers.arguments import goes_by_name
     from certcheck.readers.categories import with_features
