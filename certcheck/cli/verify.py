@@ -30,7 +30,7 @@ def _term(panel: str, name: str, metavar: str | None, text: str) -> Any:
 @dataclass(frozen=True)
 class Terms:
     data: Annotated[list[Path] | None, _term("Claim", "data", "FILE", "The data or instance; twice for a gap.")] = None
-    model: Annotated[Path | None, _term("Claim", "model", "FILE", "The model.")] = None
+    model: Annotated[list[Path] | None, _term("Claim", "model", "FILE", "The model, or each of a curve's.")] = None
     kind: Annotated[str | None, _term("Claim", "kind", "COMMAND", "The command, as typed, like certify.")] = None
     gamma: Annotated[
         list[str] | None,
@@ -81,6 +81,8 @@ def verify(
     given = _given(terms) | _given(reading) | _given(reductions)
     for name in given.keys() & {"gamma", "budget", "bounds"}:
         given[name] = ",".join(given[name])
+    if len(given.get("model", ())) == 1:
+        given["model"] = given["model"][0]
     result = certcheck.verify(certificate, jobs=jobs, formal=formal, **given)
     sample = result.samples[0] if len(result.samples) == 1 else None
     finish(result, json=json, sample=sample, lines=verification_lines(result))

@@ -11,7 +11,7 @@ from certcheck.problem.boxes import UNBOUNDED, Interval, interval_text
 from certcheck.problem.errors import InputError
 from certcheck.problem.numbers import exact
 from certcheck.problem.sample import Sample
-from certcheck.readers.budget import _by_position, as_budget
+from certcheck.readers.budget import as_budget, by_position
 from certcheck.readers.frames import labelled
 from certcheck.readers.pairs import split_list
 
@@ -55,7 +55,7 @@ def _stated(given: Any, sample: Sample) -> tuple[Any, dict[int, Any]]:
     if hasattr(given, "items"):
         pairs = labelled(given)
         common = next((pair for name, pair in pairs if name == "*"), UNBOUNDED)
-        return _pair(common), _by_position([entry for entry in pairs if entry[0] != "*"], sample)
+        return _pair(common), by_position([entry for entry in pairs if entry[0] != "*"], sample, "--bounds")
     if not _is_list(given):
         raise InputError(f"bounds is {given!r:.60}; give {_FORMS}")
     if len(given) == 2 and not any(map(_is_list, given)):
@@ -83,7 +83,7 @@ def _written(entries: list[str], sample: Sample) -> tuple[Any, dict[int, Any]]:
             named.append((name.strip(), ends))
     if len(common) > 1:
         raise InputError(f"--bounds has {len(common)} entries for all features; give one, and name the others")
-    return common[0] if common else UNBOUNDED, _by_position(named, sample)
+    return common[0] if common else UNBOUNDED, by_position(named, sample, "--bounds")
 
 
 def _for_each_feature(given: Any, sample: Sample) -> list[Any]:
@@ -102,7 +102,7 @@ def _for_each_feature(given: Any, sample: Sample) -> list[Any]:
 def _each_end(ends: Any, sample: Sample) -> list[Any]:
     if hasattr(ends, "items"):
         # A Series goes by its labels.
-        found = _by_position(labelled(ends), sample)
+        found = by_position(labelled(ends), sample, "--bounds")
         return [found[position] for position in range(sample.dimension)]
     return list(ends) if _is_list(ends) else [ends] * sample.dimension
 

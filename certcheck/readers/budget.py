@@ -101,9 +101,6 @@ def by_position(pairs: list[tuple[Any, Any]], sample: Sample, what: str = "the b
     return stated
 
 
-_by_position = by_position
-
-
 def _numbered(name: Any, sample: Sample, what: str) -> int:
     """Text like "2" is the second feature. Where the file's second column might be another, names must be used."""
     source = sample.source or {}

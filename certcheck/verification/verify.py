@@ -95,7 +95,7 @@ def verify(
         certificate: A certificate, or its file.
         data: A file or a Sample; for a claim about a reduction's instance, that instance or its file. For a gap, a
             list of two: YES and NO.
-        model: The model that the claim must be about.
+        model: The model that the claim must be about; for a curve, perhaps several.
         kind: The command that must have made the claim, like "certify".
         gamma: The margin, or a curve's margins. With it, a term that is left out has its command's default.
         norm, intercept, budget, bounds, delta, nu, epsilon, as_given: As in the function that made the claim.
@@ -137,11 +137,7 @@ def verify(
     if data is not None:
         given["data"] = list(data) if isinstance(data, list | tuple) and data else [data]
     if model is not None:
-        from certcheck.readers.arguments import as_halfspace
-
-        halfspace = as_halfspace(model)
-        # A file is read once. A pipeline is kept, so that its imputers are compared with the data's.
-        given["model"] = halfspace if isinstance(model, str | os.PathLike) else model
+        given["model"] = _checked_model(model)
     try:
         stored = certificate if isinstance(certificate, Certificate) else Certificate.load(certificate)
         program = formal_program(stored) if formal else None
@@ -178,6 +174,17 @@ def verify(
         samples=comparison.samples,
         certificate=stored,
     )
+
+
+def _checked_model(model: Any) -> Any:
+    """A file is read once. A pipeline is kept, so that its imputers are compared with the data's."""
+    from certcheck.readers.arguments import as_halfspace
+    from certcheck.readers.several import is_several
+
+    if is_several(model):
+        return model
+    halfspace = as_halfspace(model)
+    return halfspace if isinstance(model, str | os.PathLike) else model
 
 
 def _split(options: dict[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
