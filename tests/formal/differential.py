@@ -11,13 +11,14 @@ import numpy as np
 
 import certcheck
 from certcheck.checker.bounds import check_opt
+from certcheck.checker.certify import check_certify
 from certcheck.checker.groups import Group
 from certcheck.checker.proof import Proof
-from certcheck.checker.verdict import check_certify
 from certcheck.problem.errors import InputError, ProofError
 from certcheck.verification.formal import acceptance, formal_program
 from certcheck.verification.formal_export import export_lines, require_covered
 from certcheck.verification.kinds import check_certificate
+from tests.boxed import boxed_case
 from tests.degenerate import degenerate_case
 from tests.trust import honest
 from tests.trust.forgery import MISSHAPEN, mutant_of
@@ -48,22 +49,29 @@ def grouped(seed, norm):
     return replace(whole.certificate, claim=claim, proofs=[Proof.of_records(records)])
 
 
-def fresh(seed, norm):
-    draw, case = random.Random(f"model {seed} {norm}"), degenerate_case(seed, norm)
+def opt_and_certify(case, draw):
     weights = [draw.choice([0, 0, 1, -1, "1/2", "-3/5", "4/5", 2]) for _ in case["X"][0]]
     model = certcheck.Halfspace(weights, draw.randint(-1, 1) * case["intercept"], ties=draw.choice([1, -1]))
     promise = {"delta": draw.choice([0, 1]), "nu": draw.choice([0, "1/2"]), "as_given": draw.random() < 0.3}
     return [
         certcheck.opt(**case, jobs=1).certificate,
         certcheck.certify(model, **case, **promise, epsilon=draw.choice([0, "1/8"]), jobs=1).certificate,
-        certcheck.opt(**honest.noisy_case(seed, norm, 7), jobs=1).certificate,
-        grouped(seed, norm),
     ]
+
+
+def fresh(seed):
+    draw = random.Random(f"models {seed}")
+    for norm in NORMS:
+        yield from opt_and_certify(degenerate_case(seed, norm), draw)
+        yield certcheck.opt(**honest.noisy_case(seed, norm, 7), jobs=1).certificate
+        yield grouped(seed, norm)
+    for own in (2 * seed, 2 * seed + 1):
+        yield from opt_and_certify(boxed_case(own), draw)
 
 
 def originals(seeds):
     stored = [certificate for certificate in honest.stored().values() if is_covered(certificate)]
-    return stored + [certificate for seed in seeds for norm in NORMS for certificate in fresh(seed, norm)]
+    return stored + [certificate for seed in seeds for certificate in fresh(seed)]
 
 
 class VerifiedChecker:
