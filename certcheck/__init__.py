@@ -13,9 +13,10 @@ if TYPE_CHECKING:
     from certcheck import csp, labelcover, learners, testing
     from certcheck.checker.certificate import Certificate
     from certcheck.checker.claims import Outcome
+    from certcheck.checker.population import Population
     from certcheck.learners.estimator import RobustHalfspaceClassifier as RobustHalfspaceClassifier
     from certcheck.learners.learn import LearnResult, learn
-    from certcheck.problem.errors import CertcheckError, InputError, UndecidedError
+    from certcheck.problem.errors import CertcheckError, InputError, ProofError, UndecidedError
     from certcheck.problem.halfspace import Halfspace
     from certcheck.problem.sample import Sample
     from certcheck.readers.arguments import as_halfspace
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
     from certcheck.readers.model import read_model
     from certcheck.report.contents import show
     from certcheck.report.export import Export, export
+    from certcheck.report.page import save_report
     from certcheck.report.plots import plot, save_plot
     from certcheck.results import Result
     from certcheck.solve.attack import AttackResult, attack
@@ -50,6 +52,8 @@ __all__ = [
     "LearnResult",
     "OptResult",
     "Outcome",
+    "Population",
+    "ProofError",
     "Result",
     "Sample",
     "SweepResult",
@@ -71,6 +75,7 @@ __all__ = [
     "read",
     "read_model",
     "save_plot",
+    "save_report",
     "show",
     "sweep",
     "testing",
@@ -92,6 +97,8 @@ _HOMES = {
     "LearnResult": "learners.learn",
     "OptResult": "solve.opt",
     "Outcome": "checker.claims",
+    "Population": "checker.population",
+    "ProofError": "problem.errors",
     "Result": "results",
     "RobustHalfspaceClassifier": "learners.estimator",
     "Sample": "problem.sample",
@@ -111,6 +118,7 @@ _HOMES = {
     "read": "readers.data",
     "read_model": "readers.model",
     "save_plot": "report.plots",
+    "save_report": "report.page",
     "show": "report.contents",
     "sweep": "sweeps.running",
     "verify": "verification.verify",

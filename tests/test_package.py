@@ -85,7 +85,8 @@ def test_mypy_finds_the_mistakes_in_a_users_program(tmp_path):
 
 def test_every_command_has_a_function_with_its_options():
     commands = typer.main.get_command(_application([])).commands
-    pairs = [(commands[name], getattr(certcheck, name)) for name in COMMANDS if name != "show"]
+    pairs = [(commands[name], getattr(certcheck, name)) for name in COMMANDS if name not in ("show", "report")]
+    pairs.append((commands["report"], certcheck.save_report))
     for group in REDUCTIONS:
         pairs += [(own, getattr(getattr(certcheck, group), name)) for name, own in commands[group].commands.items()]
     for command, function in pairs:

@@ -13,6 +13,7 @@ from certcheck.problem.errors import InputError, ProofError
 from certcheck.problem.halfspace import Halfspace
 from certcheck.problem.numbers import exact, plain
 from certcheck.problem.sample import Sample
+from certcheck.problem.wording import percent
 
 DEFAULT_CONFIDENCE = Fraction(95, 100)
 LIMITS = ("error_lower", "error_upper", "opt_lower", "opt_upper")
@@ -116,16 +117,11 @@ class Population:
             f"On {self.rows:,} held-out rows the model has error {self.errors} ({self.clean_errors} unperturbed), and "
             f"the witness {self.witness_errors} ({self.witness_clean_errors} unperturbed).\n"
             f"In the population, with confidence {plain(100 * self.confidence)}%: {self.verdict.upper()}. The model's "
-            f"error is {percent_range(self.error_lower, self.error_upper)}, and OPT is "
-            f"{percent_range(self.opt_lower, self.opt_upper)}.\n"
+            f"error is {_percentages(self.error_lower, self.error_upper)}, and OPT is "
+            f"{_percentages(self.opt_lower, self.opt_upper)}.\n"
             f"Premise, which is not checked: {PREMISE}"
         )
 
 
-def percent_range(low: Fraction, high: Fraction) -> str:
-    """Rounded outwards, so that it stays true, and finely enough to show its width."""
-    steps = 1000
-    while 0 < (high - low) * steps < 5:
-        steps *= 10
-    ends = math.floor(low * steps), math.ceil(high * steps)
-    return " to ".join(f"{plain(Fraction(100 * end, steps))}%" for end in ends)
+def _percentages(low: Fraction, high: Fraction) -> str:
+    return f"{percent(low, direction='down')} to {percent(high, direction='up')}"

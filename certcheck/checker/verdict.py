@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
+from numpy.typing import NDArray
 
 from certcheck.checker.bounds import Bounds
 from certcheck.checker.claims import Outcome
@@ -46,9 +47,13 @@ class Promise:
         return cls(problem, model, *tolerances, bool(as_given))
 
     @cached_property
-    def error(self) -> Fraction:
+    def wrong(self) -> NDArray[np.bool_]:
         relaxed = replace(self.problem, gamma=(1 - self.nu) * self.problem.gamma)
-        return relaxed.error(self.model, normalize=not self.as_given)
+        return relaxed.wrong(self.model, normalize=not self.as_given)
+
+    @cached_property
+    def error(self) -> Fraction:
+        return self.problem.sample.weight_of(self.wrong)
 
     @cached_property
     def outside_ball(self) -> bool:

@@ -1,14 +1,15 @@
 """certcheck report"""
 
+from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 import certcheck
 from certcheck.checker.claims import Outcome
 from certcheck.cli.command import WRITES, command
-from certcheck.cli.verify import ReaderOptions, _given
+from certcheck.cli.verify import ReaderOptions
 from certcheck.problem.errors import ProofError
 from certcheck.report.console import emit
 
@@ -30,10 +31,9 @@ def report(
     ] = None,
 ) -> None:
     """Verify certificates, and write one self-contained HTML page about them."""
+    files: dict[str, Any] = {"data": data or None, "model": model, "holdout": holdout}
     try:
-        certcheck.save_report(
-            certificates, output, title=title, data=data or None, model=model, holdout=holdout, jobs=jobs, **_given(reading)
-        )
+        certcheck.save_report(certificates, output, title=title, jobs=jobs, **files, **asdict(reading))
     except ProofError as error:
         emit(f"REJECTED: {error}. No report was written.")
         raise typer.Exit(int(Outcome.FAILED)) from None

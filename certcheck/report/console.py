@@ -19,7 +19,7 @@ _progress_shown = False
 
 
 def emit(*lines: str) -> None:
-    _write(sys.stdout, "".join(f"{_as_text(line)}\n" for line in lines))
+    _write(sys.stdout, "".join(f"{as_text(line)}\n" for line in lines))
 
 
 def emit_json(document: Any) -> None:
@@ -27,7 +27,7 @@ def emit_json(document: Any) -> None:
 
 
 def notice(text: str) -> None:
-    _write(sys.stderr, f"{_as_text(text)}\n")
+    _write(sys.stderr, f"{as_text(text)}\n")
 
 
 class NoticeHandler(logging.Handler):
@@ -39,7 +39,7 @@ def show_progress(text: str) -> None:
     """Replace the status line, on a terminal only. The next output erases it."""
     global _progress_shown
     if sys.stderr.isatty():
-        _write(sys.stderr, _ERASE_LINE + _as_text(text)[: shutil.get_terminal_size().columns - 1])
+        _write(sys.stderr, _ERASE_LINE + as_text(text)[: shutil.get_terminal_size().columns - 1])
         _progress_shown = True
 
 
@@ -62,7 +62,7 @@ def live_bounds() -> Callable[[Fraction, Fraction], None] | None:
     return show if sys.stderr.isatty() else None
 
 
-def _as_text(text: str) -> str:
+def as_text(text: str) -> str:
     return _CONTROLS.sub(lambda match: repr(match[0])[1:-1], text)
 
 

@@ -10,14 +10,12 @@ from certcheck.report.page.parts import parts_of
 from certcheck.report.page.rendering import render
 from certcheck.runtime.files import PathLike, whole_file
 
-DEFAULT_TITLE = "Robustness report"
-
 
 def save_report(
     certificates: PathLike | Sequence[PathLike],
     output: PathLike,
     *,
-    title: str = DEFAULT_TITLE,
+    title: str | None = None,
     data: PathLike | Sequence[PathLike] | None = None,
     model: PathLike | None = None,
     holdout: PathLike | None = None,
@@ -29,7 +27,7 @@ def save_report(
     Args:
         certificates: A certificate's file, or several. The page names them, so that a reader can verify them too.
         output: The HTML file to write.
-        title: The page's heading.
+        title: The page's heading; by default "Robustness report".
         data, model, holdout: Files that the certificates must match, as in `verify`. The page's commands name them.
         jobs: The processes for a long proof; by default one for each core.
         options: Those of `read`, like label= and drop=, for `data` and `holdout`.
@@ -42,7 +40,8 @@ def save_report(
     inputs = [*paths, *(path for named in files.values() for path in named)]
     if os.path.exists(output) and any(os.path.samefile(output, path) for path in inputs):
         raise InputError(f"writing {output} would overwrite an input; choose another name")
-    page = render(title, parts_of(checked_certificates(paths, files, options, jobs)))
+    reading = {name: value for name, value in options.items() if value not in (None, [])}
+    page = render(title or "Robustness report", parts_of(checked_certificates(paths, files, reading, jobs)))
     with whole_file(output) as stream:
         stream.write(page.encode(errors="backslashreplace"))
 
