@@ -1,5 +1,6 @@
 """Finding a holdout's confidence limits, and the bound on OPT that they need. The checker confirms each one."""
 
+import math
 from bisect import bisect_left
 from fractions import Fraction
 
@@ -14,8 +15,8 @@ from certcheck.search.prover import prove_bounds
 
 # Without a time limit. The population's verdict is an addition, and must not keep the sample's waiting.
 DEFAULT_SECONDS = 20
-# For bounds that say more than a verdict needs.
-BRIEF_SECONDS = 1
+# For bounds that say more than a verdict needs: at first, and again if the population cannot pass.
+BRIEF_SECONDS, _NARROWING_SECONDS = 1, 4
 
 
 def upper_limit(count: int, trials: int, risk: Fraction) -> Fraction:
@@ -35,15 +36,15 @@ def bound_holdout(held: Promise, confidence: Fraction, effort: Effort) -> Bounds
     The sample's own lower bound will not do. Budgets, bounds, categories, imputed values and often γ come from the
     sample, and nothing shows whether they did. The holdout has seen none of them.
     """
-    seconds = DEFAULT_SECONDS if effort.seconds_left == float("inf") else effort.seconds_left / 2
+    seconds = DEFAULT_SECONDS if effort.seconds_left == math.inf else effort.seconds_left / 2
     goal = _errors_needed(held, risk_of_each_limit(confidence))
     with portion(effort, seconds) as half:
         with portion(half, BRIEF_SECONDS) as brief:
             bounds = prove_bounds(held.problem, brief, hints=[held.model])
-        if bounds.lower < min(goal, bounds.upper):
-            # Where a pass is out of reach, the time goes on narrower limits.
-            reachable = goal if goal <= bounds.upper else None
-            bounds = prove_bounds(held.problem, half, goal=reachable, known=bounds)
+        bounds = prove_bounds(held.problem, half, goal=goal, known=bounds)
+        if bounds.upper < goal:
+            with portion(half, _NARROWING_SECONDS) as brief:
+                bounds = prove_bounds(held.problem, brief, known=bounds)
     return bounds
 
 

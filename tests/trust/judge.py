@@ -105,6 +105,31 @@ def _certify(certificate, values):
     allowed = not (claim["as_given"] and _squared_length(claim, claim["model"]) > 1)
     passes = allowed and error <= (1 + delta) * values[0] + epsilon * _total(rows)
     yield claim["verdict"] in ("undecided", "pass" if passes else "fail")
+    if claim.get("population"):
+        yield from _population(claim, rows_of(certificate.samples[1]), allowed)
+
+
+def _population(claim, rows, allowed):
+    gamma, nu, delta, epsilon = (Fraction(claim[name]) for name in ("gamma", "nu", "delta", "epsilon"))
+    stated = {name: Fraction(value) for name, value in claim["population"].items() if name != "verdict"}
+    risk, size = (1 - stated["confidence"]) / 4, len(rows)
+
+    def chance(counts, rate):
+        return sum(math.comb(size, count) * rate**count * (1 - rate) ** (size - count) for count in counts)
+
+    errors, witness_errors = _model_error(claim, rows, (1 - nu) * gamma), error_of(claim["witness"], rows, gamma**2)
+    optimum = _opt(rows, gamma, claim["norm"], claim["intercept"], tuple(claim["budget"] or ()))
+    yield all(weight == 1 for _, _, weight in rows) and stated["lower"] <= optimum
+    yield (stated["errors"], stated["witness_errors"]) == (errors, witness_errors)
+    yield stated["clean_errors"] == error_of(claim["model"], rows, 0)
+    yield stated["witness_clean_errors"] == error_of(claim["witness"], rows, 0)
+    for name, count in (("error_lower", errors), ("opt_lower", optimum)):
+        yield stated[name] == 0 or chance(range(int(count), size + 1), stated[name]) <= risk
+    for name, count in (("error_upper", errors), ("opt_upper", witness_errors)):
+        yield stated[name] == 1 or chance(range(int(count) + 1), stated[name]) <= risk
+    verdict = claim["population"]["verdict"]
+    yield verdict != "pass" or (allowed and stated["error_upper"] <= (1 + delta) * stated["opt_lower"] + epsilon)
+    yield verdict != "fail" or not allowed or stated["error_lower"] > (1 + delta) * stated["opt_upper"] + epsilon
 
 
 def _attack(certificate, _):
