@@ -38,7 +38,10 @@ def risk_of_each_limit(confidence: Fraction) -> Fraction:
 
 def on_holdout(promise: Promise, holdout: Sample) -> Promise:
     """Only the rows change. Budgets and bounds keep their numbers, wherever those came from."""
-    return replace(promise, problem=replace(promise.problem, sample=holdout))
+    try:
+        return replace(promise, problem=replace(promise.problem, sample=holdout))
+    except InputError as error:
+        raise InputError(f"in the holdout, {error}") from None
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -94,6 +94,7 @@ REFUSED = {
     "12 of the holdout's 12 rows": {"holdout": tuple(part[:12] for part in table(1, 60))},
     "sample has weighted rows": {"sample_weight": [2] + [1] * 59},
     "holdout has weighted rows": {"holdout": certcheck.Sample(*table(2, 30), ["1/2"] * 30)},
+    "in the holdout, row .* outside its bounds": {"bounds": "range"},
     "no holdout": {"holdout": None, "confidence": 0.9},
     "like 0.95": {"confidence": 95},
     "above 0 and below 1": {"confidence": 1},
@@ -192,3 +193,21 @@ def test_the_command_reads_the_holdout_like_the_sample(files, result):
     status, out, _ = run("certify", "seen.csv", "--holdout", "held.csv", *files, "--json")
     assert (status, json.loads(out)["population"]["errors"]) == (0, str(result.population.errors))
     assert json.loads(out)["premise"] == result.premise
+
+
+def test_verify_compares_the_holdout_and_the_confidence(files):
+    run("certify", "seen.csv", "--holdout", "held.csv", *files, "--confidence", "0.9", "--certificate", "p.cert")
+    verify = ["verify", "p.cert", "--data", "seen.csv", *files]
+    assert run(*verify, "--holdout", "held.csv", "--confidence", "9/10").status == 0
+    assert "Not compared: holdout." in run(*verify, "--confidence", "0.9").out
+    status, out, _ = run(*verify, "--holdout", "held.csv")
+    assert status == 1 and "confidence is 9/10, not 19/20" in out and "--holdout held.csv" in out
+    status, out, _ = run(*verify, "--holdout", "other.csv", "--confidence", "0.9")
+    assert status == 1 and "for the holdout, in row 1" in out
+    run("certify", "seen.csv", *files, "--certificate", "p.cert")
+    assert "has no holdout" in run(*verify, "--holdout", "held.csv").out
+
+
+def test_verify_takes_a_holdout_as_certify_does(result):
+    assert certcheck.verify(result.certificate, holdout=table(2, 150)).valid
+    assert not certcheck.verify(result.certificate, holdout=table(2, 149)).valid

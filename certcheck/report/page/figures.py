@@ -106,7 +106,8 @@ class Figures:
         """Those with weights: the model, and the best one found."""
         found = []
         if self.model is not None:
-            wrong = self.judged.promise.wrong if self.judged else self.problem.wrong(self.model, normalize=True)
+            judged = self.judged
+            wrong = self.problem.wrong(self.model, normalize=True) if judged is None else judged.promise.wrong
             found.append(self._classifier("model", self.model, wrong))
         if self.opt is not None:
             found.append(self._classifier("witness", self.opt.witness, self.problem.wrong(self.opt.witness)))
@@ -131,7 +132,8 @@ class Figures:
         def influence(column: int) -> Fraction:
             return max(abs(shares[column]) for shares in self.influences)
 
-        return heapq.nlargest(_MOST_WEIGHTS, range(self.sample.dimension), key=influence)
+        columns = heapq.nlargest(_MOST_WEIGHTS, range(self.sample.dimension), key=influence)
+        return sorted(columns, key=lambda column: -abs(self.influences[0][column]))
 
     @cached_property
     def vulnerable(self) -> tuple[int, list[tuple[int, Fraction | float]]]:
