@@ -50,7 +50,9 @@ def _files(given: Any, name: str) -> list[str]:
     paths = list(given) if isinstance(given, list | tuple) else [given]
     for path in paths:
         if not isinstance(path, str | os.PathLike):
-            raise InputError(f"{name} has a {type(path).__name__}, but the page names files; save it, and give its file")
+            raise InputError(
+                f"{name} has a {type(path).__name__}, but the page names files; save it, and give its file"
+            )
         if not os.path.isfile(path):
             raise InputError(f"{path} is not a file; give one that a reader of the page can be sent")
     return [os.fspath(path) for path in paths]
