@@ -132,6 +132,7 @@ def certify(
     budget: Any = None,
     bounds: Any = None,
     sample_weight: Any = None,
+    class_weight: Any = None,
     positive: Any = None,
     time_limit: float | None = None,
     jobs: int | None = None,
@@ -144,7 +145,7 @@ def certify(
 
     Args:
         model: A Halfspace, a vector, a pandas Series, a model file, or a fitted linear estimator or pipeline.
-        X, y, gamma, norm, intercept, budget, bounds, sample_weight, positive: As in `opt`.
+        X, y, gamma, norm, intercept, budget, bounds, sample_weight, class_weight, positive: As in `opt`.
         nu: The part of the margin that the model may lose, from 0 to 1.
         delta: The model's error may be 1 + δ times OPT.
         epsilon: The further error that is allowed, as a part of the total weight.
@@ -156,7 +157,7 @@ def certify(
         time_limit, jobs, seed, progress, scheduler, checkpoint: As in `opt`.
     """
     effort = Effort(time_limit, jobs, seed, progress, scheduler, checkpoint)
-    halfspace, sample = as_model_and_sample(model, X, y, sample_weight, positive=positive)
+    halfspace, sample = as_model_and_sample(model, X, y, sample_weight, positive=positive, class_weight=class_weight)
     problem = MarginProblem.of(sample, gamma, norm, intercept, budget, bounds)
     promise = Promise.of(problem, halfspace, nu, delta, epsilon, as_given)
     known = None if using is None else stored_bounds(using, problem, effort.workers)

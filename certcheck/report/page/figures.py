@@ -1,8 +1,8 @@
-"""The numbers of one part of the page. Each is in a verified claim, or is counted exactly from its sample and models."""
+"""The numbers of a part of the page. Each is in a verified claim, or counted exactly from its sample and models."""
 
 import heapq
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from certcheck.checker.attack import Target
 from certcheck.checker.bounds import Bounds, claimed_problem
 from certcheck.checker.certify import claimed_promise
 from certcheck.checker.claims import model_field
@@ -18,7 +19,7 @@ from certcheck.problem.boxes import UNBOUNDED, Interval
 from certcheck.problem.halfspace import Halfspace
 from certcheck.problem.margin import MarginProblem
 from certcheck.problem.sample import Sample
-from certcheck.solve.attack import attack
+from certcheck.solve.attack import _confirmed
 from certcheck.solve.certify import CertifyResult
 
 _MOST_ROWS, _MOST_WEIGHTS = 10, 20
@@ -138,9 +139,7 @@ class Figures:
     @cached_property
     def vulnerable(self) -> tuple[int, list[tuple[int, Fraction | float]]]:
         """How many of the rows that the model gets right can be flipped; and the easiest, each with its radius."""
-        problem = self.problem
-        terms: dict[str, Any] = {"norm": problem.norm, "budget": problem.budget, "bounds": problem.bounds}
-        attacked = attack(self.model, self.sample.changed(source=None), gamma=problem.gamma, **terms)
+        attacked = _confirmed(Target(replace(self.problem, intercept=True), self.classifiers[0].halfspace))
         flipped = np.flatnonzero(~attacked.robust & ~attacked.target.misclassified).tolist()
         easiest = heapq.nsmallest(_MOST_ROWS, flipped, key=attacked.radii.__getitem__)
         return len(flipped), [(row, attacked.radii[row]) for row in easiest]
