@@ -43,13 +43,12 @@ def check_formally(certificate: Certificate, program: str) -> None:
         process.kill()
         process.communicate()
         raise
-    verdict, _, reason = complaint.strip().partition(": ")
-    if (process.returncode, verdict) in ((1, "rejected"), (2, "refused")):
-        raise ProofError(f"the verified checker {verdict} it: {reason}")
+    if process.returncode == 1 and complaint.startswith("rejected: "):
+        raise ProofError(f"the verified checker rejected it: {complaint.removeprefix('rejected: ').strip()}")
     if process.returncode:
         raise InputError(
             f"{program} stopped with status {process.returncode} and no verdict: {complaint.strip()!r:.200}; "
-            "give it more memory, or build it again with `make formal`"
+            "it may be out of memory, or older than certcheck, in which case run `make formal` again"
         )
     if printed != acceptance(certificate):
         raise ProofError("the verified checker did not print the certificate's claim and sample")

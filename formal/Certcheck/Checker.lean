@@ -35,7 +35,8 @@ def begin (C : Claim) : Checked (Nat × Progress) := do
 
 def finish (C : Claim) (unit : Nat) (progress : Progress) : Checked Unit := do
   let proved ← progress.proved
-  require (0 ≤ C.lower ∧ C.lower ≤ (proved * unit : Nat) / C.weightDenominator) "the proof does not reach the lower bound"
+  require (0 ≤ C.lower ∧ C.lower ≤ (proved * unit : Nat) / C.weightDenominator)
+    "the proof does not reach the lower bound"
 
 def check (C : Claim) (records : List Record) : Checked Unit := do
   let (unit, first) ← begin C
@@ -45,7 +46,8 @@ open Classical in
 theorem lower_sound {C : Claim} {records} (run : check C records = .ok ()) (wellFormed : C.WellFormed)
     (h : Halfspace K) (hypothesis : C.IsHypothesis h) : C.lower ≤ C.error h := by
   simp only [check, begin, finish, bind_ok, require_ok, pure_ok, exists_unit] at run
-  obtain ⟨_, ⟨-, lifted, lifts, scaling, scaled, ⟨points, weights⟩, merged, rfl⟩, last, fed, proved, closed, -, reached⟩ := run
+  obtain ⟨_, ⟨-, lifted, lifts, scaling, scaled, ⟨points, weights⟩, merged, rfl⟩,
+    last, fed, proved, closed, -, reached⟩ := run
   dsimp only at fed reached
   generalize max 1 _ = unit at fed reached
   obtain ⟨norm, gamma, nonzero, budgets, split⟩ := lift_hypothesis lifts wellFormed hypothesis

@@ -37,7 +37,8 @@ structure Term where (literal multiplier : Nat)
 structure Conflict where (terms : List Term) (refuted : Nat) (long : Bool)
 
 @[inline] def addTerm (points : Array Inequality) (sum : Inequality) (term : Term) : Checked Inequality := do
-  require (term.literal / 2 < points.size ∧ 0 < term.multiplier) "a conflict has an unknown literal or a multiplier of 0"
+  require (term.literal / 2 < points.size ∧ 0 < term.multiplier)
+    "a conflict has an unknown literal or a multiplier of 0"
   let point := points.getD (term.literal / 2) default
   let negated := term.literal % 2 == 1
   let k : Int := if negated then -term.multiplier else term.multiplier

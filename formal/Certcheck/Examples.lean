@@ -34,8 +34,9 @@ theorem error_eq (intercept points) (w b : K) :
       (points.countP fun (x, y) => ¬ Right (w * ofInt x / 4 + b) (1 / 4) y true : Nat) := by
   have one (q : Rat) : q / 1 = q := by grind
   have margin : (1 / 4 * 1 - 0 : K) = 1 / 4 := by grind
-  simp [Problem.error, Problem.errorAt, Problem.relief, Sample.weightOf, onLine, List.filter_map, Function.comp_def, Sample.score, dot,
-    Lean.Grind.Semiring.add_zero, List.map_const', List.countP_eq_length_filter, one, margin]
+  simp [Problem.error, Problem.errorAt, Problem.relief, Sample.weightOf, onLine, List.filter_map,
+    Function.comp_def, Sample.score, dot, Lean.Grind.Semiring.add_zero, List.map_const',
+    List.countP_eq_length_filter, one, margin]
 
 /-- A positive point exactly on the margin is right. -/
 theorem positive_tie :
@@ -57,7 +58,8 @@ theorem negative_tie :
 /-- The positive point 0 misses the margin of w = 1, but not if a bound keeps it from moving below 0. -/
 theorem bounds_matter :
     let P := onLine false [(0, true)]
-    P.error (⟨[1], 0⟩ : Halfspace K) = 1 ∧ { P with bounds := [⟨some 0, none⟩] }.error (⟨[1], 0⟩ : Halfspace K) = 0 := by
+    P.error (⟨[1], 0⟩ : Halfspace K) = 1 ∧
+      { P with bounds := [⟨some 0, none⟩] }.error (⟨[1], 0⟩ : Halfspace K) = 0 := by
   have misses : ¬ Right (1 * 0 / 4 + 0 : K) (1 / 4) true true := by simp [Right]; grind
   have cut : Interval.cut ⟨some 0, none⟩ (0 / 4) (mkRat 1 4) true = mkRat 1 4 := by decide +kernel
   have meets : Right ((1 * 0 + 0) / 4 + 0 : K) (1 / 4 * 1 - (abs 1 * (1 / 4) + 0)) true true := by

@@ -45,7 +45,8 @@ def Ledger.close (ledger : Ledger) : Checked Nat := do
   require ledger.opens.isEmpty "the proof leaves nodes open"
   return ledger.bound.getD 0
 
-noncomputable def Ledger.error (ledger : Ledger) (z : Candidate K p) : Nat := cost (z.wrong ledger.points) ledger.weights
+noncomputable def Ledger.error (ledger : Ledger) (z : Candidate K p) : Nat :=
+  cost (z.wrong ledger.points) ledger.weights
 
 /-- The hypothesis lies in an open node, or its error reaches the bound. -/
 def Ledger.Covers (ledger : Ledger) (z : Candidate K p) : Prop :=
@@ -164,7 +165,8 @@ theorem group_error (z : Candidate K p) (points : Array Inequality) (members : L
   congr 1
   refine List.ext_getElem (by simp) fun i _ inside => ?_
   have inside : i < members.length := by simpa using inside
-  have same : z.wrong (members.map fun m => points.getD m.point default).toArray i = z.wrong points members[i].point := by
+  have same : z.wrong (members.map fun m => points.getD m.point default).toArray i =
+      z.wrong points members[i].point := by
     unfold Candidate.wrong; congr 3; simp [inside]
   simp only [List.getElem_map, List.getElem_range, same]
   simp [inside]

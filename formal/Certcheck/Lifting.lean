@@ -51,7 +51,8 @@ def Problem.lift (P : Problem) (gamma : Rat) : Checked Lifted :=
   let denominator : Nat := P.denominator * scale
   require (0 < scale ∧ ∀ core ∈ cores, ∀ q ∈ core.ends, (q * denominator : Rat).den = 1) "the scaling is not exact"
   let cores := cores.map (·.over denominator)
-  return ⟨{ P with denominator, dimension := 2 * P.dimension, budget := P.budget.flatMap fun β => [β, β], bounds := [] },
+  return ⟨{ P with denominator, dimension := 2 * P.dimension,
+                  budget := P.budget.flatMap fun β => [β, β], bounds := [] },
     fun x positive => liftPoint scale positive cores x⟩
 
 theorem larger_mul {c : K} (positive : 0 < c) (a : K) : larger 0 a * c = larger 0 (a * c) := by
@@ -81,9 +82,11 @@ theorem dot_liftPoint {D scale : Nat} (nonzero : 0 < D) (scales : 0 < scale) (ga
     {features : List (Interval × Rat)}
     (whole : ∀ f ∈ features, ∀ q ∈ (f.1.core (gamma * f.2)).ends, (q * (D * scale : Nat)).den = 1)
     {w : List K} (length : w.length = features.length) (x : List Int) :
-    dot (parts w) ((liftPoint scale positive (features.map fun f => (f.1.core (gamma * f.2)).over (D * scale)) x).map ofInt) =
+    dot (parts w)
+        ((liftPoint scale positive (features.map fun f => (f.1.core (gamma * f.2)).over (D * scale)) x).map ofInt) =
       dot w (x.map ofInt) * ofInt scale + ofInt (sign positive) * ofInt (D * scale : Nat) *
-        (List.zipWith (fun f (c : K × Int) => abs c.1 * ofRat (f.1.cut (c.2 / D) (gamma * f.2) (decide (0 ≤ c.1) == positive)))
+        (List.zipWith (fun f (c : K × Int) =>
+            abs c.1 * ofRat (f.1.cut (c.2 / D) (gamma * f.2) (decide (0 ≤ c.1) == positive)))
           features (w.zip x)).foldr (· + ·) 0 := by
   induction features generalizing w x with
   | nil => cases w <;> simp_all [parts]; grind
@@ -110,7 +113,8 @@ theorem dot_liftPoint {D scale : Nat} (nonzero : 0 < D) (scales : 0 < scale) (ga
 
 theorem lift_score {P : Problem} {gamma lifted} (run : P.lift gamma = .ok lifted) (wellFormed : P.WellFormed)
     {h : Halfspace K} (fits : P.Fits h) (row : Row) :
-    lifted.problem.score (P.split h) (lifted.row row) = P.score h row + ofInt (sign row.positive) * P.relief h gamma row := by
+    lifted.problem.score (P.split h) (lifted.row row) =
+      P.score h row + ofInt (sign row.positive) * P.relief h gamma row := by
   unfold Problem.lift at run
   split at run <;> simp only [bind_ok, require_ok, pure_ok, exists_unit] at run
   next none =>
@@ -126,8 +130,8 @@ theorem lift_score {P : Problem} {gamma lifted} (run : P.lift gamma = .ok lifted
     have ne (n : Nat) (h : 0 < n) : (ofInt n : K) ≠ 0 := by have := ofInt_pos (K := K) (a := n) (by omega); grind
     have := ne _ nonzero
     have := ne _ scales
-    simp only [Sample.score, Problem.split, if_neg some, Lifted.row, List.map_map, Function.comp_def, total, Problem.relief,
-      Int.natCast_mul, ofInt_mul]
+    simp only [Sample.score, Problem.split, if_neg some, Lifted.row, List.map_map, Function.comp_def, total,
+      Problem.relief, Int.natCast_mul, ofInt_mul]
     clear total ne whole
     generalize List.foldr _ (0 : K) _ = relief
     grind

@@ -100,7 +100,8 @@ def Problem.modelError (P : Problem) (h : Halfspace Rat) (gamma stretch : Rat) (
   let square := gamma * gamma * stretch
   return P.weightOf (P.rows.filter fun row => !isRight (score (lifted.row row)) square row.positive ties)
 
-theorem modelError_sound {P : Problem} {h gamma stretch ties error} (run : P.modelError h gamma stretch ties = .ok error)
+theorem modelError_sound {P : Problem} {h gamma stretch ties error}
+    (run : P.modelError h gamma stretch ties = .ok error)
     (wellFormed : P.WellFormed) (fits : P.fits h) (nonneg : 0 ≤ gamma) {length : K} (long : 0 ≤ length)
     (squared : length * length = ofRat stretch) : P.errorAt h.cast gamma length ties = error := by
   simp only [Problem.modelError, bind_ok, pure_ok] at run

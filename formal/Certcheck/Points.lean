@@ -115,7 +115,8 @@ theorem Problem.candidate {P : Problem} {scaling} (run : P.scaling = .ok scaling
   let z : Candidate K P.norm :=
     ⟨P.budgeted h, ofInt scale * ofInt P.denominator * h.b :: (unperturbed P.budget h.w).map (ofInt scale * ·), ball⟩
   refine ⟨z, fun row right => ?_⟩
-  have slack : z.slack (P.inequality ⟨scale, P.budget.map (factor scale), (P.gamma * P.denominator * scale).num⟩ row.point) =
+  have slack :
+      z.slack (P.inequality ⟨scale, P.budget.map (factor scale), (P.gamma * P.denominator * scale).num⟩ row.point) =
       ofInt scale * ofInt P.denominator * (ofInt (sign row.positive) * P.score h row - ofRat P.gamma) := by
     have parts := dot_parts exact (sign row.positive) (length.trans budgets.symm) row.x
     have intercept : h.b * ofInt (if P.intercept then sign row.positive else 0) = h.b * ofInt (sign row.positive) := by

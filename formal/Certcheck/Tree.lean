@@ -42,7 +42,8 @@ def checkForced (context : Context) (node : Node) : List Nat → List Use → Ch
   | [], [] => .ok ()
   | literal :: literals, use :: uses => do
     let conflict ← context.conflict use
-    require (conflict.filter (!node.assumes ·) = [negation literal]) "a Force step's conflict does not force its literal"
+    require (conflict.filter (!node.assumes ·) = [negation literal])
+      "a Force step's conflict does not force its literal"
     checkForced context node literals uses
   | _, _ => .error "a Force step needs one conflict for each literal"
 
@@ -52,7 +53,8 @@ def load (node : Node) (share : Nat) (spare : Array Nat) : List Nat → Checked 
   | literal :: literals =>
     if node.assumes literal then load node share spare literals
     else do
-      require (literal % 2 = 0 ∧ node.isFree (literal / 2)) "a pack has a loose literal that is not a free point's 'right'"
+      require (literal % 2 = 0 ∧ node.isFree (literal / 2))
+        "a pack has a loose literal that is not a free point's 'right'"
       load node share (← take spare (literal / 2) share "a pack loads a point beyond its weight") literals
 
 /-- The bound B of a pack, and each point's weight less its load. -/
@@ -74,7 +76,8 @@ def Step.apply (context : Context) (node : Node) : Step → Checked (List Node)
     return [← literals.foldlM Node.assume node]
   | harden literals uses => do
     let pack ← Pack.of context node uses
-    require (literals.all fun l => l % 2 = 0 && node.isFree (l / 2) && context.goal ≤ pack.bound + pack.spare.getD (l / 2) 0)
+    require (literals.all fun l =>
+        l % 2 = 0 && node.isFree (l / 2) && context.goal ≤ pack.bound + pack.spare.getD (l / 2) 0)
       "a Harden step assumes a literal that its pack does not justify"
     return [← literals.foldlM Node.assume node]
   | close uses => do
@@ -157,7 +160,8 @@ theorem Pack.sound {uses pack} (run : Pack.of context node uses = .ok pack) (val
   · simp only [cost, sumTo_add]
     refine sumTo_le fun i _ => ?_
     have := inside (2 * i + 1)
-    simp only [Node.assumes, Literal.Holds, show (2 * i + 1) / 2 = i by omega, show (2 * i + 1) % 2 = 1 by omega] at this
+    simp only [Node.assumes, Literal.Holds, show (2 * i + 1) / 2 = i by omega,
+      show (2 * i + 1) % 2 = 1 by omega] at this
     simp only [unpaid, Node.isFree]
     grind
   · intro before after use _ one _
@@ -197,7 +201,8 @@ theorem Step.sound {step : Step} {nodes} (run : step.apply context node = .ok no
 theorem replay_sound {steps : List Step} {roots opens} (run : steps.foldlM (advance context) roots = .ok opens)
     (valid : context.Valid wrong) (good : cost wrong context.weights < context.goal)
     (inside : ∃ node ∈ roots, node.Contains wrong) : ∃ node ∈ opens, node.Contains wrong := by
-  refine foldlM_keeps (∃ node ∈ ·, Node.Contains node wrong) run inside fun before after step _ one ⟨node, member, h⟩ => ?_
+  refine foldlM_keeps (∃ node ∈ ·, Node.Contains node wrong) run inside
+    fun before after step _ one ⟨node, member, h⟩ => ?_
   cases before <;> simp only [advance, bind_ok, pure_ok, reduceCtorEq] at one
   obtain ⟨nodes, applied, rfl⟩ := one
   rcases List.mem_cons.1 member with rfl | lower

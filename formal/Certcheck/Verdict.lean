@@ -36,7 +36,8 @@ theorem Judgement.sound {J : Judgement} {C : Claim} (run : J.check C = .ok ()) (
   · unfold stretch at counted
     split
     next unscaled =>
-      exact modelError_sound counted wellFormed fits margin OrderedRing.zero_le_one (by rw [if_pos unscaled, ofRat_one]; grind)
+      exact modelError_sound counted wellFormed fits margin OrderedRing.zero_le_one
+        (by rw [if_pos unscaled, ofRat_one]; grind)
     next scaled =>
       rintro length ⟨nonneg, size⟩
       refine modelError_sound counted wellFormed fits margin nonneg ?_

@@ -50,7 +50,8 @@ def parseInterval (text : String) : IO Interval := do
 
 def readJudgement : Reader Judgement :=
   return ⟨← readHalfspace "model", ← oneOf "model.ties" labelName [true, false], ← readFlag "as_given", ← rational "nu",
-    ← rational "delta", ← rational "epsilon", ← rational "error", ← oneOf "verdict" Verdict.name [.pass, .fail, .undecided]⟩
+    ← rational "delta", ← rational "epsilon", ← rational "error",
+    ← oneOf "verdict" Verdict.name [.pass, .fail, .undecided]⟩
 
 def readKind : Reader Kind := do
   if ← choice "kind" [("opt", true), ("certify", false)] then .opt <$> oneOf "status" statusName [true, false]

@@ -43,7 +43,8 @@ def rationals (name : String) : Reader (List Rat) := do (← words name).mapM (p
     let digit := bytes[i] - '0'.toUInt8
     if digit < 10 then scan negate ofNat bytes (i + 1) negative true (value * 10 + digit.toNat) found
     else if digits && (bytes[i] == ' '.toUInt8 || bytes[i] == '\n'.toUInt8) then
-      scan negate ofNat bytes (i + 1) false false 0 (found.push (if negative then negate.getD id (ofNat value) else ofNat value))
+      let number := if negative then negate.getD id (ofNat value) else ofNat value
+      scan negate ofNat bytes (i + 1) false false 0 (found.push number)
     else if bytes[i] == '-'.toUInt8 && negate.isSome && !digits && !negative then
       scan negate ofNat bytes (i + 1) true false 0 found
     else none
@@ -51,7 +52,8 @@ def rationals (name : String) : Reader (List Rat) := do (← words name).mapM (p
 
 @[inline] def scanLine {α : Type} (negate : Option (α → α)) (ofNat : Nat → α) (name line : String) : IO (Array α) := do
   expect name line
-  (scan negate ofNat line.toUTF8 (name.utf8ByteSize + 1) false false 0 #[]).getDM (refuse s!"{name} has a malformed number")
+  let numbers := scan negate ofNat line.toUTF8 (name.utf8ByteSize + 1) false false 0 #[]
+  numbers.getDM (refuse s!"{name} has a malformed number")
 
 def parseNaturals (name line : String) : IO (Array Nat) := scanLine none id name line
 def naturals (name : String) : Reader (Array Nat) := do parseNaturals name (← nextLine)

@@ -73,6 +73,7 @@ def test_multipliers_longer_than_python_writes_are_exported(program, stored):
         ("sha256 ", "sha256 0", 0, ProofError),
         ("accepted\n", "", 0, ProofError),
         ("", "", 1, InputError),
+        ("", "", 2, InputError),
     ],
 )
 def test_only_the_certificates_own_claim_and_sample_count(stored, saved, old, new, status, error):
