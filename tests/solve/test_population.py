@@ -95,7 +95,7 @@ REFUSED = {
     "sample has weighted rows": {"sample_weight": [2] + [1] * 59},
     "holdout has weighted rows": {"holdout": certcheck.Sample(*table(2, 30), ["1/2"] * 30)},
     "in the holdout, row .* outside its bounds": {"bounds": "range"},
-    "class weights": {"class_weight": "balanced"},
+    "class weights": {"class_weight": {"bad": 5, "good": 1}},
     "no holdout": {"holdout": None, "confidence": 0.9},
     "like 0.95": {"confidence": 95},
     "above 0 and below 1": {"confidence": 1},
