@@ -51,8 +51,8 @@ def Problem.lift (P : Problem) (gamma : Rat) : Checked Lifted :=
   let denominator : Nat := P.denominator * scale
   require (0 < scale ∧ ∀ core ∈ cores, ∀ q ∈ core.ends, (q * denominator : Rat).den = 1) "the scaling is not exact"
   let cores := cores.map (·.over denominator)
-  return ⟨{ P with denominator, dimension := 2 * P.dimension,
-                  budget := P.budget.flatMap fun β => [β, β], bounds := [] },
+  let budget := P.budget.flatMap fun β => [β, β]
+  return ⟨{ P with denominator, dimension := 2 * P.dimension, budget, bounds := [] },
     fun x positive => liftPoint scale positive cores x⟩
 
 theorem larger_mul {c : K} (positive : 0 < c) (a : K) : larger 0 a * c = larger 0 (a * c) := by
