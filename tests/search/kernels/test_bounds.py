@@ -1,4 +1,4 @@
-"""A share of the search's tests, run again in a process whose kernels check every index."""
+"""A share of the tests of the search and the learner, run again in a process whose kernels check every index."""
 
 import os
 import random
@@ -8,7 +8,10 @@ from pathlib import Path
 
 HERE = Path(__file__).parent
 OVERRUNS, LAYOUT = HERE / "overruns.py", HERE.parent / "test_layout.py"
-SAMPLED = [HERE.parent / "test_runs.py", HERE.parent / "test_cliffs.py", HERE.parents[1] / "solve/test_properties.py"]
+SAMPLED = [
+    HERE.parent / "test_runs.py",
+    *(HERE.parents[1] / name for name in ("solve/test_properties.py", "learners/test_learn.py")),
+]
 SEED, SHARE = 0, 0.5
 
 
