@@ -88,7 +88,10 @@ def test_every_command_has_a_function_with_its_options():
     pairs = [(commands[name], getattr(certcheck, name)) for name in COMMANDS if name not in ("show", "report")]
     pairs.append((commands["report"], certcheck.save_report))
     for group in REDUCTIONS:
-        pairs += [(own, getattr(getattr(certcheck, group), name)) for name, own in commands[group].commands.items()]
+        pairs += [
+            (own, getattr(getattr(certcheck, group), name.replace("-", "_")))
+            for name, own in commands[group].commands.items()
+        ]
     for command, function in pairs:
         options = {parameter.opts[0].lstrip("-").replace("-", "_") for parameter in command.params}
         if command.name == "verify":

@@ -3,8 +3,9 @@
 import operator
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from decimal import Decimal
+from decimal import Context, Decimal
 from fractions import Fraction
+from functools import cached_property
 from typing import Any, Literal, overload
 
 from certcheck.checker.claims import Outcome
@@ -35,7 +36,7 @@ class Check:
         """The statement, under the name that some claims give it."""
         return self.statement
 
-    @property
+    @cached_property
     def met(self) -> bool | None:
         """Whether the comparison is true, whatever the side conditions."""
         return compare(self.left, self.relation, self.right)
@@ -73,6 +74,8 @@ class Check:
 
 
 def compare(left: Side, relation: str, right: Side) -> bool | None:
+    if not isinstance(left, tuple) and not isinstance(right, tuple):
+        return bool(_RELATIONS[relation](left.numerator * right.denominator, right.numerator * left.denominator))
     (left_low, left_high), (right_low, right_high) = _ends(left), _ends(right)
     least, most = left_low - right_high, left_high - right_low
     # The answer can change only at 0, so these differences stand for all that the bounds allow.
@@ -84,7 +87,10 @@ def compare(left: Side, relation: str, right: Side) -> bool | None:
 
 
 def _ends(side: Side) -> tuple[Fraction, Fraction]:
-    return side if isinstance(side, tuple) else (Fraction(side), Fraction(side))
+    if isinstance(side, tuple):
+        return side
+    value = side if isinstance(side, Fraction) else Fraction(side)
+    return value, value
 
 
 def side_text(side: Side) -> str:
@@ -104,14 +110,25 @@ def fraction_text(value: Fraction | None) -> str | None:
     return f"{numerator}" if denominator == 1 else f"{numerator}/{denominator}"
 
 
+def with_decimal(value: Fraction) -> str:
+    """The fraction, and beside it six significant digits unless it is whole."""
+    if value.denominator == 1:
+        return fraction_text(value)
+    decimal = Context(prec=6).divide(Decimal(value.numerator), Decimal(value.denominator))
+    return f"{fraction_text(value)} {'=' if decimal == value else '≈'} {decimal:g}"
+
+
 def tightest(checks: Iterable[Check]) -> Check:
     """Of inequalities that differ only in their numbers, the one with the least slack."""
+    first, *others = checks
 
     def slack(check: Check) -> Fraction:
-        excess = _ends(check.left)[0] - _ends(check.right)[0]
-        return {"≤": -excess, "=": -abs(excess)}.get(check.relation, excess)
+        shortfall = _ends(check.right)[0] - _ends(check.left)[0]
+        if check.relation == "=":
+            return -abs(shortfall)
+        return shortfall if check.relation == "≤" else -shortfall
 
-    return min(checks, key=slack)
+    return min([first, *others], key=slack) if others else first
 
 
 def outcome_of(checks: Iterable[Check], settled: bool) -> Outcome:

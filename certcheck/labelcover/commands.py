@@ -10,11 +10,17 @@ from typer import Argument, Option
 import certcheck
 from certcheck.cli.command import WRITES, command, finish, require_plot
 from certcheck.cli.options import CertificateFile, DataOptions, Jobs, Json, PlotFile, Seed, SolvingOptions, TimeLimit
+from certcheck.problem.errors import InputError
 from certcheck.report.console import emit, emit_json
 
 app = typer.Typer(help="Check the reduction from Label Cover to robust halfspace learning, on small instances.")
 
 CaseFile = Annotated[Path, Argument(metavar="CASE", help="A Label Cover instance and its parameters, as JSON.")]
+YesFile = Annotated[Path, Argument(metavar="YES", help="A satisfiable case.")]
+NoFile = Annotated[Path, Argument(metavar="NO", help="A case of the same k and Δ, with a small weak value.")]
+Vertices = Annotated[int, Option(metavar="N", help="Left vertices.")]
+Degree = Annotated[int | None, Option(metavar="N", help="Δ, the size of a block; by default k.")]
+Labels = Annotated[int, Option(metavar="N", help="Labels of a left vertex.")]
 OutputFile = Annotated[Path | None, Option(metavar="FILE", help="Write here, not to standard output."), WRITES]
 Draws = Annotated[int | None, Option(metavar="N", help="Draw N points from the oracle, not the whole distribution.")]
 
@@ -31,16 +37,40 @@ class Parameters:
     q: Annotated[str | None, _parameter("P", "The chance of step 4c; by default no hard point is below q/4.")] = None
 
 
+def _own(metavar: str, text: str) -> Any:
+    return Option(metavar=metavar, help=text, rich_help_panel="A gadget of your own")
+
+
+@dataclass(frozen=True)
+class OwnGadget:
+    gadget: Annotated[str | None, _own("MODULE:FUNCTION", "Build this in place of Figure 1.")] = None
+    parameters: Annotated[list[str] | None, _own("NAME=VALUE,…", "Numbers that the function takes.")] = None
+
+    def arguments(self) -> dict[str, Any]:
+        entries = [entry for text in self.parameters or () for entry in text.split(",")]
+        return {"gadget": self.gadget, "parameters": _by_name(entries, "--parameters", "chance=1/20")}
+
+
+def _by_name(entries: list[str], option: str, example: str) -> dict[str, str]:
+    values = {}
+    for entry in entries:
+        name, equals, value = (part.strip() for part in entry.partition("="))
+        if not name or not equals or name in values:
+            raise InputError(f"{option} has {entry!r:.60}; give each name once, like {option} {example}")
+        values[name] = value
+    return values
+
+
 @app.command()
 @command
 def generate(
-    parameters: Parameters,
+    terms: Parameters,
     kind: Annotated[str, Argument(metavar="KIND", help="satisfiable, weak-zero or random.")] = "satisfiable",
-    k: Annotated[int, Option(metavar="N", help="Left vertices.")] = 4,
-    degree: Annotated[int | None, Option(metavar="N", help="Δ, the size of a block; by default k.")] = None,
+    k: Vertices = 4,
+    degree: Degree = None,
     parts: Annotated[int | None, Option(metavar="N", help="t, the number of random partitions; by default 1.")] = None,
     complete: Annotated[bool, Option("--complete", help="Every Δ-subset, split by Baranyai's theorem.")] = False,
-    sigma_u: Annotated[int, Option(metavar="N", help="Labels of a left vertex.")] = 2,
+    sigma_u: Labels = 2,
     sigma_v: Annotated[int | None, Option(metavar="N", help="Symbols of a block; by default Δ or as needed.")] = None,
     maps: Annotated[str, Option(metavar="NAME", help="The projections: random, constant or injective.")] = "random",
     seed: Seed = 0,
@@ -56,7 +86,7 @@ def generate(
         "sigma_u": sigma_u,
         "sigma_v": sigma_v,
     }
-    case = certcheck.labelcover.generate(kind, **shape, maps=maps, **asdict(parameters), seed=seed, output=output)
+    case = certcheck.labelcover.generate(kind, **shape, maps=maps, **asdict(terms), seed=seed, output=output)
     emit(case.text() if json or output is None else f"Wrote {output}: a {kind} instance with {case.describe()}.")
 
 
@@ -65,6 +95,7 @@ def generate(
 def value(
     case: CaseFile,
     time_limit: TimeLimit = None,
+    jobs: Jobs = None,
     seed: Seed = 0,
     certificate: CertificateFile = None,
     json: Json = False,
@@ -72,7 +103,7 @@ def value(
     """Prove val and wval, without building the gadget."""
     from certcheck.labelcover.text import value_lines
 
-    result = certcheck.labelcover.value(case, time_limit=time_limit, seed=seed)
+    result = certcheck.labelcover.value(case, time_limit=time_limit, jobs=jobs, seed=seed)
     finish(result, json=json, certificate=certificate, lines=value_lines(result))
 
 
@@ -80,16 +111,19 @@ def value(
 @command
 def reduce(
     case: CaseFile,
-    parameters: Parameters,
+    terms: Parameters,
+    own: OwnGadget,
     draws: Draws = None,
     seed: Seed = 0,
     output: OutputFile = None,
     json: Json = False,
 ) -> None:
-    """Write Figure 1 as an exact weighted CSV file, which opt and certify read."""
+    """Write the gadget as an exact weighted CSV file, which opt and certify read."""
     from certcheck.labelcover.reduction import csv_lines
 
-    result = certcheck.labelcover.reduce(case, **asdict(parameters), draws=draws, seed=seed, output=output)
+    result = certcheck.labelcover.reduce(
+        case, **asdict(terms), **own.arguments(), draws=draws, seed=seed, output=output
+    )
     if json:
         emit_json(result.to_json())
     elif output is None:
@@ -102,7 +136,8 @@ def reduce(
 @command
 def check(
     case: CaseFile,
-    parameters: Parameters,
+    terms: Parameters,
+    own: OwnGadget,
     solving: SolvingOptions,
     model: Annotated[Path | None, Option(metavar="FILE", help="Evaluate the steps on this vector, as given.")] = None,
     sample: Annotated[Path | None, Option(metavar="FILE", help="Compare your own gadget with Figure 1.")] = None,
@@ -112,16 +147,17 @@ def check(
     from certcheck.labelcover.text import check_lines
 
     given: dict[str, Any] = {"model": model, "sample": sample, "search": search}
-    result = certcheck.labelcover.check(case, **asdict(parameters), **given, **solving.arguments())
+    result = certcheck.labelcover.check(case, **asdict(terms), **given, **own.arguments(), **solving.arguments())
     solving.finish(result, lines=check_lines(result))
 
 
 @app.command()
 @command
 def gap(
-    yes: Annotated[Path, Argument(metavar="YES", help="A satisfiable case.")],
-    no: Annotated[Path, Argument(metavar="NO", help="A case of the same k and Δ, with a small weak value.")],
-    parameters: Parameters,
+    yes: YesFile,
+    no: NoFile,
+    terms: Parameters,
+    own: OwnGadget,
     solving: SolvingOptions,
     plot: PlotFile = None,
 ) -> None:
@@ -129,15 +165,83 @@ def gap(
     from certcheck.labelcover.text import table_lines
 
     require_plot(plot)
-    result = certcheck.labelcover.gap(yes, no, **asdict(parameters), **solving.arguments())
+    result = certcheck.labelcover.gap(yes, no, **asdict(terms), **own.arguments(), **solving.arguments())
     solving.finish(result, plot=plot, lines=[*result.notes, *table_lines(result.checks)[:-1]])
+
+
+@app.command()
+@command
+def lemma(
+    case: CaseFile,
+    terms: Parameters,
+    own: OwnGadget,
+    linear: Annotated[list[str] | None, Option(metavar="NAME=C,…", help="c, like star=1,u0_*=-1.")] = None,
+    absolute: Annotated[list[str] | None, Option(metavar="NAME=A,…", help="a, in the same form.")] = None,
+    families: Annotated[list[str] | None, Option(metavar="NAME,…", help="By default the hard ones.")] = None,
+    at_most: Annotated[str | None, Option(metavar="T", help="Prove this bound, or refute it and exit 1.")] = None,
+    time_limit: TimeLimit = None,
+    certificate: CertificateFile = None,
+    json: Json = False,
+) -> None:
+    """Prove the least t with ⟨c, w⟩ + ⟨a, |w|⟩ ≤ t for every w in the ball that gets some families right."""
+    from certcheck.labelcover.text import lemma_lines
+
+    lists = {"linear": linear, "absolute": absolute, "families": families}
+    given: dict[str, Any] = {name: ",".join(texts) for name, texts in lists.items() if texts}
+    given |= {"at_most": at_most, "time_limit": time_limit}
+    result = certcheck.labelcover.lemma(case, **given, **asdict(terms), **own.arguments())
+    finish(result, json=json, certificate=certificate, lines=lemma_lines(result))
+
+
+@app.command()
+@command
+def best_gap(
+    yes: YesFile,
+    no: NoFile,
+    terms: Parameters,
+    own: OwnGadget,
+    solving: SolvingOptions,
+    over: Annotated[
+        list[str] | None, Option(metavar="NAME=V,V,…", help="Values to try; repeat it. By default gamma = i/2k.")
+    ] = None,
+) -> None:
+    """Prove the gap at every combination of some parameters' values, and report the largest."""
+    from certcheck.labelcover.text import trial_lines
+
+    axes = {name: text.split(",") for name, text in _by_name(over or [], "--over", "gamma=1/4,1/3").items()}
+    given = {**asdict(terms), **own.arguments(), **solving.arguments()}
+    result = certcheck.labelcover.best_gap(yes, no, over=axes or None, **given)
+    solving.finish(result, lines=trial_lines(result))
+
+
+@app.command()
+@command
+def least_opt(
+    terms: Parameters,
+    own: OwnGadget,
+    solving: SolvingOptions,
+    k: Vertices = 4,
+    degree: Degree = None,
+    parts: Annotated[int, Option(metavar="N", help="t, the number of partitions.")] = 1,
+    sigma_u: Labels = 2,
+    sigma_v: Annotated[
+        int | None, Option(metavar="N", help="Symbols of a block; by default Δ times the labels.")
+    ] = None,
+    instances: Annotated[int, Option(metavar="N", help="The most to try; if there are no more, all are listed.")] = 200,
+    output: Annotated[Path | None, Option(metavar="FILE", help="Save the best case as JSON."), WRITES] = None,
+) -> None:
+    """Look for the instance with wval = 0, of a given shape, whose gadget has the least OPT."""
+    shape: dict[str, Any] = {"k": k, "degree": degree, "parts": parts, "sigma_u": sigma_u, "sigma_v": sigma_v}
+    given = {**asdict(terms), **own.arguments(), **solving.arguments()}
+    result = certcheck.labelcover.least_opt(**shape, instances=instances, output=output, **given)
+    solving.finish(result, lines=[result.case.text() if output is None else f"Case: {output}"])
 
 
 @app.command()
 @command
 def decide(
     case: CaseFile,
-    parameters: Parameters,
+    terms: Parameters,
     learner: Annotated[str, Option(metavar="NAME", help="optimal, paper, or your module:function.")] = "optimal",
     draws: Draws = None,
     both_labels: Annotated[bool, Option("--both-labels", help="Train on (−x, −1) beside each (x, +1).")] = False,
@@ -150,7 +254,7 @@ def decide(
     """Decide an instance with a learner, as the proof of Theorem 3 does. A wrong answer exits 1."""
     learning: dict[str, Any] = {"learner": learner, "draws": draws, "both_labels": both_labels, "as_given": as_given}
     effort: dict[str, Any] = {"time_limit": time_limit, "jobs": jobs, "seed": seed}
-    finish(certcheck.labelcover.decide(case, **learning, **asdict(parameters), **effort), json=json)
+    finish(certcheck.labelcover.decide(case, **learning, **asdict(terms), **effort), json=json)
 
 
 @app.command()

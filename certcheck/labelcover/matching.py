@@ -7,16 +7,21 @@ from fractions import Fraction
 from typing import Any
 
 from certcheck.labelcover.model.case import PARAMETERS, Case
+from certcheck.labelcover.model.figure import HARD_STEPS
+from certcheck.labelcover.model.gadget import FIGURE_1, OWN
+from certcheck.labelcover.model.instance import LabelCover
+from certcheck.labelcover.model.objective import coefficients, coefficients_text, family_names
 from certcheck.labelcover.model.roots import square_of
 from certcheck.problem.errors import InputError
 from certcheck.problem.norm import Norm
+from certcheck.problem.numbers import exact
 from certcheck.problem.sample import Sample
 from certcheck.verification.matching import Comparison, rational
 from certcheck.verification.matching_samples import match_model, match_sample, match_sample_and_model, referees_sample
 
 
 def match_labelcover(comparison: Comparison) -> None:
-    check = comparison.claim["check"]
+    check = comparison.claim["check"].removeprefix("own_")
     comparison.command = f"labelcover {'check' if check == 'reduction' else check}"
     _CHECKS[check](comparison)
     if "norm" in comparison.claim:
@@ -42,6 +47,33 @@ def _match_gap(comparison: Comparison) -> None:
     comparison.consequence("nu", rational)
 
 
+def _match_lemma(comparison: Comparison) -> None:
+    _match_cases(comparison, {"label_cover": ""})
+    claim, features = comparison.claim, LabelCover.of(comparison.claim["label_cover"]).features
+
+    def side(value: Any, name: str) -> str:
+        return coefficients_text(coefficients(value, features, name), features)
+
+    def names(value: Any, _name: str = "") -> str:
+        return ",".join(family_names(value))
+
+    for name in ("linear", "absolute"):
+        comparison.term(name, side(claim[name], name), side, default=side(None, name))
+    own_hard = [family["name"] for family in claim["families"] if family["hard"]]
+    hard = own_hard if claim["construction"] == OWN else HARD_STEPS
+    comparison.term("families", names(claim["assumed"]), names, default=names(hard))
+    comparison.term("at_most", claim["at_most"], lambda value, name: str(exact(value, name)))
+
+
+def _match_construction(comparison: Comparison) -> None:
+    """A referee who states anything at all means Figure 1, unless they say otherwise."""
+    claimed = comparison.claim.get("construction", FIGURE_1)
+    if claimed == OWN:
+        comparison.claimed_terms["construction"] = OWN
+    if "construction" in comparison.given or (claimed == OWN and comparison.given):
+        comparison.expect("construction", claimed, comparison.given.get("construction", FIGURE_1))
+
+
 def _match_lemma23(comparison: Comparison) -> None:
     match_sample_and_model(comparison)
     comparison.term("gamma", comparison.claim["gamma"], rational)
@@ -65,6 +97,7 @@ def _as_root(c_squared: Fraction) -> str:
 _CHECKS = {
     "constants": _match_constants,
     "gap": _match_gap,
+    "lemma": _match_lemma,
     "lemma23": _match_lemma23,
     "reduction": _match_reduction,
     "value": _match_value,
@@ -73,6 +106,7 @@ _CHECKS = {
 
 def _match_cases(comparison: Comparison, sides: dict[str, str]) -> None:
     """`sides` has the claim's key for each instance. In place of a case, the referee may give its gadget."""
+    _match_construction(comparison)
     claim = comparison.claim
     overrides = {name: comparison.given[name] for name in PARAMETERS if name in comparison.given}
     # These have the defaults, which depend on the instance and on ℓ.
@@ -80,12 +114,16 @@ def _match_cases(comparison: Comparison, sides: dict[str, str]) -> None:
     default_ell = 1
     for at, (key, data) in enumerate(zip(sides, comparison.data(len(sides)), strict=False)):
         if (document := _case_document(data)) is None:
+            if not comparison.certificate.samples:
+                raise InputError("this certificate holds no sample; give the Label Cover case as the data")
             comparison.samples.append(referees_sample(comparison, data))
             match_sample(comparison, comparison.samples[-1], comparison.certificate.samples[at], sides[key])
             comparison.not_compared.append(key)
         else:
             cases[at] = _referees_case(data, overrides)
             _match_instance(comparison, key, cases[at], sides[key])
+            if claim.get("construction") == OWN:
+                comparison.not_compared.append(key.replace("label_cover", "gadget"))
             # A case with parameters states the problem, as it does for the command.
             comparison.strict |= bool(document.get("params"))
             default_ell = cases[at].ell

@@ -7,8 +7,9 @@ from functools import cache
 from typing import Any
 
 from certcheck.checker.claims import Outcome
+from certcheck.labelcover.gadgets import GadgetLike, Parameters, listed_gadget
 from certcheck.labelcover.model.case import Case
-from certcheck.labelcover.model.gadget import Gadget
+from certcheck.labelcover.model.gadget import FIGURE_1, OWN
 from certcheck.labelcover.oracle import Oracle
 from certcheck.labelcover.parameters import CaseParameters
 from certcheck.labelcover.reading import CaseLike, as_case
@@ -26,6 +27,8 @@ class Reduction(Result, CaseParameters):
     # The whole distribution with its probabilities as weights, or `draws` points of weight 1.
     sample: Sample
     draws: int | None
+    # "figure-1" or "own".
+    construction: str
     outcome = Outcome.PROVED
 
     def _case(self) -> Case:
@@ -48,7 +51,8 @@ class Reduction(Result, CaseParameters):
         return None if self.draws else len(self.sample)
 
     def describe(self) -> str:
-        what = f"{self.draws:,} draws from Figure 1" if self.draws else f"Figure 1 exactly: {self.support:,} points"
+        name = "Your own gadget" if self.construction == OWN else "Figure 1"
+        what = f"{name}, drawn {self.draws:,} times" if self.draws else f"{name} exactly: {self.support:,} points"
         return f"{what}, in dimension {self.dimension}, for {self.case.describe()}."
 
     def to_json(self) -> dict[str, Any]:
@@ -59,6 +63,7 @@ class Reduction(Result, CaseParameters):
             "dimension": self.dimension,
             "support": self.support,
             "draws": self.draws,
+            "construction": self.construction,
         }
 
 
@@ -82,6 +87,8 @@ def save_csv(sample: Sample, path: PathLike) -> None:
 def reduce(
     case: CaseLike,
     *,
+    gadget: GadgetLike = None,
+    parameters: Parameters = None,
     gamma: Number | None = None,
     delta: Number | None = None,
     ell: int | None = None,
@@ -90,10 +97,11 @@ def reduce(
     seed: int = 0,
     output: PathLike | None = None,
 ) -> Reduction:
-    """Figure 1 as an exact weighted sample, or points drawn from its oracle.
+    """The gadget as an exact weighted sample, or points drawn from its oracle.
 
     Args:
         case: A file name, a dict in the file's form, a `Case` or a `LabelCover`.
+        gadget, parameters: A gadget of your own and its parameters, as in `check`.
         gamma: The margin γ*; by default the case's, or min(Δ, k − ℓ)/2k.
         delta: Soundness is at the margin (1 − δ)γ; by default the case's, or 1/100.
         ell: The largest subset in steps 4a and 4b; by default the case's, or 1.
@@ -105,7 +113,10 @@ def reduce(
     if draws is None and seed != 0:
         raise InputError(f"seed is {seed!r}, but the whole distribution is not random; give draws, or leave seed out")
     chosen = as_case(case, gamma=gamma, delta=delta, ell=ell, q=q)
-    sample = Gadget(chosen).sample if draws is None else Oracle(chosen, seed=seed).draw(draws)
+    if draws is None:
+        sample = listed_gadget(chosen, gadget, parameters).sample
+    else:
+        sample = Oracle(chosen, gadget=gadget, parameters=parameters, seed=seed).draw(draws)
     if output is not None:
         save_csv(sample, output)
-    return Reduction(chosen, sample, draws)
+    return Reduction(chosen, sample, draws, FIGURE_1 if gadget is None else OWN)

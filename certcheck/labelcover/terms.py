@@ -5,8 +5,13 @@ from pathlib import Path
 TITLE = "Label Cover"
 # For each name: its type on the command line, its placeholder and its help.
 TERMS = {
-    "ell": (int, "L", "ℓ of check or gap."),
-    "q": (str, "P", "q of check or gap."),
+    "ell": (int, "L", "ℓ of check, gap or lemma."),
+    "q": (str, "P", "q of check, gap or lemma."),
+    "construction": (str, "NAME", "own accepts a gadget of the author's; by default figure-1."),
+    "linear": (str, "NAME=C,…", "c of lemma."),
+    "absolute": (str, "NAME=A,…", "a of lemma."),
+    "families": (str, "NAME,…", "The families that lemma assumes."),
+    "at_most": (str, "T", "t of lemma."),
     "sample": (Path, "FILE", "The gadget that check compared."),
     "alpha": (str, "A", "α of lemma23."),
     "c": (str, "C", "C of constants."),

@@ -5,11 +5,14 @@ from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from certcheck.checker.checks import ALL_W, OPTIMUM, SAMPLE, THIS_W, Check, Side, side_text
+from certcheck.labelcover.checker.own import OwnReview
 from certcheck.report.summary import aligned, rounded
 
 if TYPE_CHECKING:
+    from certcheck.labelcover.best_gaps import BestGap
+    from certcheck.labelcover.checker.lemma import Lemma
+    from certcheck.labelcover.checker.review import Review
     from certcheck.labelcover.checker.values import Values
-    from certcheck.labelcover.checks import CheckResult
     from certcheck.labelcover.lemmas import ConstantsResult
 
 _SCOPES = {SAMPLE: "sample", ALL_W: "all w", THIS_W: "one w", OPTIMUM: "optimum"}
@@ -44,7 +47,25 @@ def value_lines(result: "Values") -> list[str]:
     return [f"The labelling {list(value.labelling)} {verb} {value.lower} of the blocks." for verb, value in sides]
 
 
-def check_lines(result: "CheckResult") -> list[str]:
+def lemma_lines(result: "Lemma") -> list[str]:
+    if result.witness is None:
+        return []
+    entries = zip(result.question.gadget.case.instance.features, result.witness.weights, strict=True)
+    return ["Witness: " + (", ".join(f"w[{name}] = {weight}" for name, weight in entries if weight) or "w = 0") + "."]
+
+
+def trial_lines(result: "BestGap") -> list[str]:
+    table = [[*result.setting, "gap", "failed checks" * any(trial.failed for trial in result.trials)]]
+    for trial in result.trials:
+        ends = dict.fromkeys([trial.ratio_lower, trial.ratio_upper])
+        gap = " to ".join("infinite" if isinstance(end, float) else rounded(end) for end in ends)
+        table.append([*map(str, trial.setting.values()), gap, ", ".join(trial.failed)])
+    return ["", *aligned(table)]
+
+
+def check_lines(result: "Review | OwnReview") -> list[str]:
+    if isinstance(result, OwnReview):
+        return table_lines(result.checks)[:-1]
     best = "an optimal vector" if result.opt_relaxed.status == "optimal" else "the best vector found"
     vector = "the model as given" if result.model else f"{best} at γ'"
     return [

@@ -6,10 +6,14 @@ from fractions import Fraction
 from itertools import combinations, product
 from pathlib import Path
 from random import Random
+from runpy import run_path
+
+import pytest
 
 from certcheck import labelcover
 
 CASES = Path(__file__).parents[2] / "cases" / "labelcover"
+biased = run_path(str(CASES / "biased.py"))["gadget"]
 
 
 def stored(name):
@@ -66,3 +70,31 @@ def as_masses(sample):
     for row, weight in enumerate(sample.weights):
         masses[tuple(sample.point(row))] += weight
     return dict(masses)
+
+
+def naive_maximum(points, margin, linear, absolute):
+    """The largest ⟨c, w⟩ + ⟨a, |w|⟩ by Z3, with one linear program for each pattern of signs. None without a w."""
+    z3 = pytest.importorskip("z3")
+    w, values = z3.RealVector("w", len(linear)), []
+
+    def dot(numbers):
+        return z3.Sum([z3.RealVal(str(number)) * weight for number, weight in zip(numbers, w, strict=True)])
+
+    right = [dot(point) >= z3.RealVal(str(margin)) for point in set(map(tuple, points))]
+    for signs in product((1, -1), repeat=len(w)):
+        solver = z3.Optimize()
+        solver.add(*right, dot(signs) <= 1, *(sign * weight >= 0 for sign, weight in zip(signs, w, strict=True)))
+        best = solver.maximize(dot([c + sign * a for c, a, sign in zip(linear, absolute, signs, strict=True)]))
+        if solver.check() == z3.sat:
+            values.append(Fraction(str(best.value())))
+    return max(values, default=None)
+
+
+def changed(name, **changes):
+    """Figure 1 with one family changed."""
+
+    def gadget(case):
+        families = labelcover.figure_1(case)
+        return families | {name: families[name].changed(**changes)}
+
+    return gadget

@@ -4,6 +4,7 @@ import pytest
 
 import certcheck
 from certcheck import InputError, labelcover
+from certcheck.labelcover.checker.theorem13 import theorem_13_checks
 from tests.labelcover.cases import CASES, document, random_case, statuses, stored
 
 WITH_EXPECTED = [path.stem for path in sorted(CASES.glob("*.json")) if "expected" in document(path.stem)]
@@ -108,6 +109,21 @@ def test_a_gap_says_that_it_changed_q():
 def test_a_step_that_is_true_for_a_trivial_reason_says_so():
     steps = {check.name: check for check in labelcover.check(stored("yes_k4_d4")).checks}
     assert steps["equation_6"].left == 0 and "trivial" in steps["equation_6"].statement
+
+
+def test_the_bounds_of_theorem_13_depend_on_the_parameters():
+    rows = ("theorem_13_margin", "theorem_13_error", "theorem_13_error_general")
+    for options, expected in [
+        ({}, ["holds"] * 3),
+        ({"gamma": "1/100"}, ["not_applicable", "holds", "holds"]),
+        ({"q": "1e-9"}, ["holds", "not_applicable", "not_applicable"]),
+    ]:
+        assert [statuses(labelcover.check(stored("yes_k4_d4"), **options))[row] for row in rows] == expected
+
+
+def test_the_default_q_misses_the_printed_error_bound_once_k_is_large():
+    rows = {row.name: row for row in theorem_13_checks(labelcover.generate(k=60, degree=3))}
+    assert (rows["theorem_13_error"].met, rows["theorem_13_error_general"].status) == (False, "holds")
 
 
 def test_a_seed_needs_draws():

@@ -3,7 +3,7 @@ from fractions import Fraction
 import pytest
 
 from certcheck import InputError, labelcover
-from certcheck.labelcover.model.figure import Figure
+from certcheck.labelcover.model.figure import labelling_vector
 from certcheck.problem.margin import MarginProblem
 from tests.labelcover.cases import as_masses, naive_figure_1, random_case
 
@@ -21,7 +21,7 @@ def test_the_oracle_works_where_the_support_cannot_be_listed():
     case = labelcover.generate(k=300, degree=3, parts=4, ell=5)
     sample = labelcover.reduce(case, draws=500).sample
     assert (len(sample), sample.dimension, case.q) == (500, 601, Fraction(1, 2**300))
-    assert MarginProblem.of(sample, case.gamma).error(Figure(case).vector([1] * 300)) == 0
+    assert MarginProblem.of(sample, case.gamma).error(labelling_vector(case.instance, [1] * 300)) == 0
 
 
 def test_draws_are_seeded_and_go_on():

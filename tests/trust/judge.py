@@ -9,7 +9,7 @@ from itertools import combinations, product
 import z3
 
 from certcheck.labelcover.checker.review import claimed_case
-from tests.labelcover.cases import as_masses, naive_figure_1
+from tests.labelcover.cases import as_masses, naive_figure_1, naive_maximum
 from tests.oracle import oracle_opt, real
 
 
@@ -26,7 +26,7 @@ def rows_of(sample):
 def optima(certificate):
     """For each OPT that is claimed: its rows, its margin, and the object with its bounds."""
     claim, samples = certificate.claim, [rows_of(sample) for sample in certificate.samples]
-    kind = claim.get("check", claim["kind"])
+    kind = claim.get("check", claim["kind"]).removeprefix("own_")
     if kind == "reduce":
         return [(rows, 0, side) for rows, side in zip(samples, certificate.evidence["optimum"].values(), strict=True)]
     if kind == "curve":
@@ -174,14 +174,29 @@ def _labelcover(certificate, values):
             yield as_masses(sample) == {
                 x: mass for x, mass in naive_figure_1(claimed_case(claim, name)).items() if mass
             }
-    if claim["check"] == "gap":
+    if claim["check"] in ("gap", "own_gap"):
         yield from _gap(certificate, values)
+    if claim["check"] == "lemma":
+        yield from _lemma(certificate)
     if claim["check"] == "constants":
         c_squared = Fraction(claim["c_squared"])
         if claim["m0"] > 300:
             raise Unjudged
         yield claim["status"] != "holds" or all(_lemma_12(m, c_squared) for m in range(claim["m0"], 301))
         yield claim["status"] != "fails" or not _lemma_12(claim["critical_m"], c_squared)
+
+
+def _lemma(certificate):
+    claim, case = certificate.claim, claimed_case(certificate.claim)
+    if claim["construction"] != "own" or case.dimension > 5:
+        raise Unjudged
+    names = [family["name"] for family in claim["families"] for _ in range(family["points"])]
+    points = [certificate.samples[0].point(row) for row, name in enumerate(names) if name in claim["assumed"]]
+    best = naive_maximum(
+        points, case.relaxed_gamma, *([*map(Fraction, claim[side])] for side in ("linear", "absolute"))
+    )
+    yield best is None or (claim["upper"] is not None and best <= Fraction(claim["upper"]))
+    yield claim["lower"] is None or (best is not None and Fraction(claim["lower"]) <= best)
 
 
 @cache

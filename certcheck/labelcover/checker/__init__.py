@@ -1,4 +1,4 @@
-"""Claims of kind "labelcover". Each rebuilds its reduction from the instance. See docs/labelcover.md."""
+"""Claims of kind "labelcover". See docs/labelcover-certificates.md."""
 
 from typing import Any
 
@@ -6,7 +6,9 @@ from certcheck.checker.certificate import Certificate
 from certcheck.checker.claims import Finding
 from certcheck.checker.records import field
 from certcheck.labelcover.checker.constants import Constants
+from certcheck.labelcover.checker.lemma import Lemma
 from certcheck.labelcover.checker.lemma23 import PaddingReview
+from certcheck.labelcover.checker.own import OwnGap, OwnReview
 from certcheck.labelcover.checker.pair import GadgetGap
 from certcheck.labelcover.checker.review import Review
 from certcheck.labelcover.checker.values import Values
@@ -15,10 +17,15 @@ from certcheck.problem.errors import ProofError
 _CHECKS: dict[str, Any] = {
     "constants": Constants,
     "gap": GadgetGap,
+    "lemma": Lemma,
     "lemma23": PaddingReview,
+    "own_gap": OwnGap,
+    "own_reduction": OwnReview,
     "reduction": Review,
     "value": Values,
 }
+# The first release had none of these rows.
+_LATER_ROWS = ("theorem_13_margin", "theorem_13_error", "theorem_13_error_general", "proposition_22")
 
 
 def check_labelcover(certificate: Certificate, jobs: int) -> Finding:
@@ -27,4 +34,7 @@ def check_labelcover(certificate: Certificate, jobs: int) -> Finding:
         raise ProofError(f"the check {name!r:.40} is unknown")
     checked = _CHECKS[name].of_certificate(certificate, jobs)
     superseded = checked.superseded(certificate.claim) if isinstance(checked, GadgetGap) else {}
-    return Finding(checked.claim(), checked.describe(), checked.outcome, superseded=superseded)
+    claim, stated = checked.claim(), certificate.claim.get("checks")
+    if certificate.version == 1 and isinstance(stated, list) and len(stated) < len(claim.get("checks", ())):
+        superseded["checks"] = [row for row in claim["checks"] if row["name"] not in _LATER_ROWS]
+    return Finding(claim, checked.describe(), checked.outcome, superseded=superseded)

@@ -10,6 +10,7 @@ from certcheck.checker.checks import ALL_W, SAMPLE, THIS_W, Check, Condition, co
 from certcheck.labelcover.checker import conditions
 from certcheck.labelcover.checker.values import Value
 from certcheck.labelcover.model.case import Case
+from certcheck.labelcover.model.figure import labelling_vector
 from certcheck.labelcover.model.gadget import Gadget, distinct_rows
 from certcheck.problem.errors import InputError, ProofError
 from certcheck.problem.numbers import magnitude
@@ -77,7 +78,7 @@ def completeness_conditions(case: Case, val: Value) -> list[Condition]:
 
 
 def completeness_checks(gadget: Gadget, val: Value) -> Iterator[Check]:
-    case, vector = gadget.case, gadget.figure.vector(val.labelling)
+    case, vector = gadget.case, labelling_vector(gadget.case.instance, val.labelling)
     wrong = gadget.problem().wrong(vector)
     error, hard_wrong = gadget.sample.weight_of(wrong), int(wrong[gadget.hard].sum())
     yield Check("completeness_norm", THIS_W, "‖w*‖₁ ≤ 1", sum(map(abs, vector.weights), Fraction(0)), "≤", 1)

@@ -6,7 +6,7 @@ from typing import Any
 
 from certcheck.checker.bounds import Bounds, check_bounds
 from certcheck.checker.certificate import Certificate
-from certcheck.checker.checks import OPTIMUM, THIS_W, Check, outcome_of, tally
+from certcheck.checker.checks import OPTIMUM, THIS_W, Check, Condition, outcome_of, tally
 from certcheck.checker.claims import Outcome, model_field, only, rational_field
 from certcheck.checker.records import field
 from certcheck.labelcover.checker.construction import ball_check
@@ -37,7 +37,7 @@ class PaddingReview:
     def checks(self) -> list[Check]:
         (source, image), model, best = self.padding.problems, self.model, self.opt_image.witness
         before, after = ((bounds.lower, bounds.upper) for bounds in (self.opt_source, self.opt_image))
-        needs = [
+        needs: list[Condition] = [
             ("w̃ has no negative weight", all(weight >= 0 for weight in model.weights)),
             ("w̃ is not 0", any(model.weights)),
             ("w̃ has no intercept, and gives a score of 0 the label +1", not model.intercept and model.ties == 1),
@@ -51,7 +51,15 @@ class PaddingReview:
             Check("completeness", OPTIMUM, "OPT_γ(image) ≤ err_0(w̃)", after, "≤", error, needs),
             Check("soundness_vector", THIS_W, statement, dropped, "≤", self.opt_image.upper),
             Check("soundness", OPTIMUM, "OPT_γ(image) ≥ OPT_0(sample)", after, "≥", before),
+            self._proposition_22(needs),
         ]
+
+    def _proposition_22(self, needs: list[Condition]) -> Check:
+        """Without its last weight, such a learner's vector is then within α of w̃ on the sample."""
+        alpha, bounds = self.padding.alpha, self.opt_image
+        statement = "the added copies > α·OPT_γ(image), so an α-agnostic learner with ν = 0 gets them right"
+        allowed = alpha * bounds.lower, alpha * bounds.upper
+        return Check("proposition_22", OPTIMUM, statement, self.padding.copies, ">", allowed, needs)
 
     @property
     def outcome(self) -> Outcome:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from typing import Any
+from typing import Any, Generic, Self, TypeVar
 
 from certcheck.checker.certificate import Certificate
 from certcheck.checker.checks import OPTIMUM, Check, outcome_of
@@ -12,8 +12,10 @@ from certcheck.checker.gap import Gap, two_samples
 from certcheck.labelcover.checker.construction import completeness_conditions, rebuilt
 from certcheck.labelcover.checker.review import NO_HARDNESS, claimed_case, describe_optimum, soundness_check
 from certcheck.labelcover.checker.values import Value
-from certcheck.labelcover.model.gadget import Gadget
+from certcheck.labelcover.model.gadget import Gadget, Listed
 from certcheck.labelcover.model.instance import LabelCover
+
+Construction = TypeVar("Construction", bound=Listed)
 
 
 def shape_fault(yes: LabelCover, no: LabelCover) -> str | None:
@@ -33,27 +35,66 @@ def value_fault(val: Value, wval: Value) -> str | None:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class GadgetGap(Gap):
+class InstanceGap(Gap, Generic[Construction]):
     """Both gadgets have the same γ, δ, ℓ and q, and ν is δ."""
 
-    yes_gadget: Gadget
-    no_gadget: Gadget
+    yes_gadget: Construction
+    no_gadget: Construction
     # val of the YES instance, and wval of the NO instance.
     val_bounds: Value
     wval_bounds: Value
 
     @classmethod
-    def of_certificate(cls, certificate: Certificate, jobs: int) -> "GadgetGap":
-        cases = (claimed_case(certificate.claim, name) for name in ("yes_label_cover", "no_label_cover"))
-        yes, no = map(rebuilt, cases, two_samples(certificate))
+    def of_certificate(cls, certificate: Certificate, jobs: int) -> Self:
+        yes, no = cls.claimed_gadgets(certificate)
         gap = Gap.checked(certificate, (yes.problem(), no.problem(relaxed=True)), yes.case.delta, jobs)
         val = Value.of_evidence(yes.case.instance, certificate.evidence, "val")
         wval = Value.of_evidence(no.case.instance, certificate.evidence, "wval")
         return cls(gap.yes_problem, gap.no_problem, gap.nu, gap.yes, gap.no, yes, no, val, wval)
 
+    @staticmethod
+    def claimed_gadgets(certificate: Certificate) -> tuple[Construction, Construction]:
+        raise NotImplementedError
+
+    @cached_property
+    def checks(self) -> list[Check]:
+        raise NotImplementedError
+
     @property
-    def q(self) -> Fraction:
-        return self.yes_gadget.case.q
+    def fault(self) -> str | None:
+        """`gap` refuses such a pair, but a certificate may hold one."""
+        yes, no = self.yes_gadget.case.instance, self.no_gadget.case.instance
+        return shape_fault(yes, no) or value_fault(self.val_bounds, self.wval_bounds)
+
+    @property
+    def outcome(self) -> Outcome:
+        if self.fault:
+            return Outcome.FAILED
+        values_known = None not in (self.val_bounds.exact, self.wval_bounds.exact)
+        return outcome_of(self.checks, self.status == "optimal" and values_known)
+
+    def claim(self) -> dict[str, Any]:
+        return {
+            **super().claim(),
+            "kind": "labelcover",
+            "yes_label_cover": self.yes_gadget.case.instance.to_json(),
+            "no_label_cover": self.no_gadget.case.instance.to_json(),
+            **self.yes_gadget.case.parameters,
+            **self.val_bounds.claim("val"),
+            **self.wval_bounds.claim("wval"),
+            "checks": [check.to_json() for check in self.checks],
+        }
+
+    def headline(self) -> str:
+        return f"NOT a gap between YES and NO: {self.fault}." if self.fault else super().headline()
+
+
+class GadgetGap(InstanceGap[Gadget]):
+    @staticmethod
+    def claimed_gadgets(certificate: Certificate) -> tuple[Gadget, Gadget]:
+        cases = (claimed_case(certificate.claim, name) for name in ("yes_label_cover", "no_label_cover"))
+        yes, no = map(rebuilt, cases, two_samples(certificate))
+        return yes, no
 
     @property
     def epsilon_star(self) -> Fraction:
@@ -66,12 +107,6 @@ class GadgetGap(Gap):
             "completeness", OPTIMUM, "OPT_γ ≤ ε*", (self.yes.lower, self.yes.upper), "≤", self.epsilon_star, needs
         )
         return [yes, soundness_check(self.no_gadget, self.no, self.wval_bounds)]
-
-    @property
-    def fault(self) -> str | None:
-        """`gap` refuses such a pair, but a certificate may hold one."""
-        yes, no = self.yes_gadget.case.instance, self.no_gadget.case.instance
-        return shape_fault(yes, no) or value_fault(self.val_bounds, self.wval_bounds)
 
     @property
     def missing_premise(self) -> str | None:
@@ -104,32 +139,14 @@ class GadgetGap(Gap):
             return {"meets_thresholds": self.optima_meet_thresholds}
         return {}
 
-    @property
-    def outcome(self) -> Outcome:
-        if self.fault:
-            return Outcome.FAILED
-        values_known = None not in (self.val_bounds.exact, self.wval_bounds.exact)
-        return outcome_of(self.checks, self.status == "optimal" and values_known)
-
     def claim(self) -> dict[str, Any]:
-        return {
-            **super().claim(),
-            "kind": "labelcover",
-            "check": "gap",
-            "yes_label_cover": self.yes_gadget.case.instance.to_json(),
-            "no_label_cover": self.no_gadget.case.instance.to_json(),
-            **self.yes_gadget.case.parameters,
-            **self.val_bounds.claim("val"),
-            **self.wval_bounds.claim("wval"),
-            "epsilon_star": str(self.epsilon_star),
-            "meets_thresholds": self.meets_thresholds,
-            "checks": [check.to_json() for check in self.checks],
-        }
+        thresholds = {"epsilon_star": str(self.epsilon_star), "meets_thresholds": self.meets_thresholds}
+        return {**super().claim(), "check": "gap", **thresholds}
 
     def describe(self) -> str:
         yes, no = self.yes_gadget.case, self.no_gadget.case
         lines = [
-            f"NOT a gap between YES and NO: {self.fault}." if self.fault else self.headline(),
+            self.headline(),
             f"YES: {yes.describe()}; {self.val_bounds.describe('val')}.",
             f"  {describe_optimum('OPT', self.yes, yes)}, for {self.yes_problem.describe()}.",
             f"NO: {no.describe()}; {self.wval_bounds.describe('wval')}.",

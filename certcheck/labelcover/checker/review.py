@@ -9,17 +9,19 @@ from typing import Any
 
 from certcheck.checker.bounds import Bounds
 from certcheck.checker.certificate import Certificate
-from certcheck.checker.checks import OPTIMUM, SAMPLE, Check, compare, outcome_of, side_text, tally
+from certcheck.checker.checks import OPTIMUM, Check, compare, outcome_of, side_text, tally, with_decimal
 from certcheck.checker.claims import Outcome, model_field
 from certcheck.checker.curve import check_rising
 from certcheck.checker.records import field
 from certcheck.labelcover.checker import conditions, construction
 from certcheck.labelcover.checker.consequences import consequence_checks
 from certcheck.labelcover.checker.constants import LEAST_K0
+from certcheck.labelcover.checker.theorem13 import theorem_13_checks
 from certcheck.labelcover.checker.values import Value, Values
 from certcheck.labelcover.checker.vector import VectorSteps
 from certcheck.labelcover.model.case import PARAMETERS, Case
-from certcheck.labelcover.model.gadget import Gadget
+from certcheck.labelcover.model.figure import labelling_vector
+from certcheck.labelcover.model.gadget import Gadget, Listed
 from certcheck.problem.errors import ProofError
 from certcheck.problem.halfspace import Halfspace
 from certcheck.problem.margin import MarginProblem
@@ -35,9 +37,17 @@ def claimed_case(claim: dict[str, Any], name: str = "label_cover") -> Case:
     )
 
 
-def rising_problems(gadget: Gadget) -> list[MarginProblem]:
+def rising_problems(gadget: Listed) -> list[MarginProblem]:
     """At the margin (1 − δ)γ, and at γ if that is another."""
     return [gadget.problem(relaxed=True), gadget.problem()][: 1 + bool(gadget.case.delta)]
+
+
+def checked_optima(gadget: Listed, certificate: Certificate, jobs: int) -> tuple[Bounds, Bounds]:
+    """At (1 − δ)γ and at γ."""
+    problems = rising_problems(gadget)
+    claimed = [field(certificate.claim, name, dict) for name in ("opt_relaxed", "opt_gamma")[: len(problems)]]
+    bounds = check_rising(problems, claimed, certificate.proofs, jobs)
+    return bounds[0], bounds[-1]
 
 
 def soundness_check(gadget: Gadget, relaxed: Bounds, wval: Value) -> Check:
@@ -53,8 +63,8 @@ def soundness_check(gadget: Gadget, relaxed: Bounds, wval: Value) -> Check:
 def describe_optimum(name: str, bounds: Bounds, case: Case) -> str:
     low, high = (4 * end / case.q for end in (bounds.lower, bounds.upper))
     if low == high:
-        return f"{name} = {bounds.upper} = {high}·q/4"
-    return f"{bounds.lower} ≤ {name} ≤ {bounds.upper}, or {low} to {high} times q/4"
+        return f"{name} = {bounds.upper}, or q/4 times {with_decimal(high)}"
+    return f"{bounds.lower} ≤ {name} ≤ {bounds.upper}, or q/4 times {with_decimal(low)} to {with_decimal(high)}"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -75,15 +85,11 @@ class Review(Values):
         if len(samples) not in (1, 2):
             raise ProofError(f"this kind of claim has one sample or two, not {len(samples)}")
         gadget = construction.rebuilt(claimed_case(claim), samples[0])
-        instance, problems = gadget.case.instance, rising_problems(gadget)
+        instance, optima = gadget.case.instance, checked_optima(gadget, certificate, jobs)
         val, wval = (Value.of_evidence(instance, certificate.evidence, name) for name in ("val", "wval"))
-        claimed = [field(claim, name, dict) for name in ("opt_relaxed", "opt_gamma")[: len(problems)]]
-        bounds = check_rising(problems, claimed, certificate.proofs, jobs)
         model = None if claim.get("model") is None else model_field(claim, "model", gadget.sample)
         decoded = instance.labelling(field(claim, "decoded", list))
-        return cls(
-            instance, val, wval, gadget, bounds[0], bounds[-1], model, decoded, samples[1] if samples[1:] else None
-        )
+        return cls(instance, val, wval, gadget, *optima, model, decoded, samples[1] if samples[1:] else None)
 
     def __post_init__(self) -> None:
         if self.model and (self.model.intercept or self.model.ties != 1 or len(self.model.weights) != self.dimension):
@@ -118,7 +124,7 @@ class Review(Values):
 
     @cached_property
     def err_labelling(self) -> Fraction:
-        return self.gadget.problem().error(self.gadget.figure.vector(self.val_bounds.labelling))
+        return self.gadget.problem().error(labelling_vector(self.instance, self.val_bounds.labelling))
 
     @property
     def _heavy(self) -> bool:
@@ -132,17 +138,9 @@ class Review(Values):
 
     @cached_property
     def checks(self) -> list[Check]:
-        gadget, k = self.gadget, self.case.instance.k
+        gadget = self.gadget
         return [
-            Check(
-                "theorem_13",
-                SAMPLE,
-                "k ≥ the least possible k₀",
-                k,
-                "≥",
-                LEAST_K0,
-                [(f"k ≥ {LEAST_K0:,}", k >= LEAST_K0)],
-            ),
+            *theorem_13_checks(gadget.case),
             *construction.sample_checks(gadget),
             *([] if self.compared is None else [construction.comparison_check(gadget, self.compared)]),
             *construction.completeness_checks(gadget, self.val_bounds),

@@ -1,6 +1,6 @@
 """Bounds on val and wval: a labelling from below, and a tree of case distinctions from above."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
@@ -52,10 +52,11 @@ def _bits(images: Sequence[int]) -> int:
     return sum(1 << image for image in set(images))
 
 
-def tree_bound(instance: LabelCover, tree: Sequence[Any], weak: bool) -> int:
+def tree_bound(instance: LabelCover, tree: Iterable[Any], weak: bool) -> int:
     """No labelling covers more blocks than this."""
     partial, path, bound = PartialLabelling(instance, weak), [], 0
-    for position, vertex in enumerate(tree, 1):
+    nodes = iter(tree)
+    for vertex in nodes:
         if type(vertex) is not int or not LEAF <= vertex < instance.k:
             raise ProofError(f"a labelling tree names the vertex {vertex!r:.20}, which does not exist")
         if vertex != LEAF:
@@ -68,7 +69,7 @@ def tree_bound(instance: LabelCover, tree: Sequence[Any], weak: bool) -> int:
         while path and path[-1][1] == instance.sigma_u - 1:
             partial.assign(path.pop()[0], None)
         if not path:
-            if position < len(tree):
+            if list(nodes):
                 raise ProofError("a labelling tree goes on after its last leaf")
             return bound
         path[-1][1] += 1
@@ -127,6 +128,10 @@ class Values:
         return cls(instance, *(Value.of_evidence(instance, certificate.evidence, name) for name in ("val", "wval")))
 
     @property
+    def label_cover(self) -> dict[str, Any]:
+        return self.instance.to_json()
+
+    @property
     def val(self) -> Fraction | None:
         """None, like `wval`, where only bounds are proved."""
         return self.val_bounds.exact
@@ -144,7 +149,7 @@ class Values:
 
     def claim(self) -> dict[str, Any]:
         values = self.val_bounds.claim("val") | self.wval_bounds.claim("wval")
-        return {"kind": "labelcover", "check": "value", "label_cover": self.instance.to_json(), **values}
+        return {"kind": "labelcover", "check": "value", "label_cover": self.label_cover, **values}
 
     def describe_values(self) -> str:
         return f"{self.val_bounds.describe('val')}, {self.wval_bounds.describe('wval')}"

@@ -9,7 +9,8 @@ import numpy as np
 from certcheck.checker.checks import THIS_W, Check, Condition, Side, tightest
 from certcheck.labelcover.checker import conditions
 from certcheck.labelcover.checker.rounding import rounding_odds, weak_cover_chance
-from certcheck.labelcover.model.gadget import TEST_STEP, Gadget
+from certcheck.labelcover.model.figure import TEST_STEP
+from certcheck.labelcover.model.gadget import Gadget
 from certcheck.problem.halfspace import Halfspace
 from certcheck.problem.numbers import Integers
 

@@ -5,6 +5,7 @@ import os
 from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from typing import Any
 
 from certcheck.labelcover.model.instance import LabelCover, require_known_keys, written_whole
@@ -66,8 +67,7 @@ class Case:
             raise InputError(f"delta is {delta}; give the relative loss of margin, from 0 up to but not including 1")
         if max(gamma.denominator, delta.denominator) > 10**MAX_PLACES:
             raise InputError(f"gamma or delta has a denominator above 1e{MAX_PLACES}, which is the limit; round it")
-        bits = max(k, (2 * instance.t * sum(subset_counts(instance, ell))).bit_length())
-        q = require_short(Fraction(1, 2**bits), "q") if q is None else exact(q, "q")
+        q = require_short(default_q(instance, ell), "q") if q is None else exact(q, "q")
         if not 0 < q < 1:
             raise InputError(f"q is {q}; give a probability strictly between 0 and 1")
         return cls(instance, gamma, delta, ell, q)
@@ -105,15 +105,15 @@ class Case:
     def __repr__(self) -> str:
         return f"Case({self.describe()})"
 
-    @property
+    @cached_property
     def relaxed_gamma(self) -> Fraction:
         return (1 - self.delta) * self.gamma
 
-    @property
+    @cached_property
     def epsilon_star(self) -> Fraction:
-        return Fraction(3, 5) * self.q / 4
+        return Fraction(3, 20) * self.q
 
-    @property
+    @cached_property
     def soundness_threshold(self) -> Fraction:
         return Fraction(8, 5) * self.epsilon_star
 
@@ -122,9 +122,15 @@ class Case:
         return self.instance.k * self.instance.sigma_u + 1
 
 
-def subset_counts(instance: LabelCover, ell: int) -> list[int]:
-    """How many subsets of U × Σ_V have each size from 0 to ℓ."""
+def default_q(instance: LabelCover, ell: int) -> Fraction:
+    """The largest power of 2 at which no hard point of Figure 1 weighs less than q/4."""
+    subsets = sum(subset_counts(instance.k * instance.sigma_v, ell))
+    return Fraction(1, 2 ** max(instance.k, (2 * instance.t * subsets).bit_length()))
+
+
+def subset_counts(elements: int, most: int) -> list[int]:
+    """How many subsets have each size from 0 to `most`."""
     counts = [1]
-    for size in range(ell):
-        counts.append(counts[-1] * (instance.k * instance.sigma_v - size) // (size + 1))
+    for size in range(most):
+        counts.append(counts[-1] * (elements - size) // (size + 1))
     return counts

@@ -1,108 +1,109 @@
-"""The distribution of Figure 1, listed exactly."""
+"""Gadgets, listed exactly: Figure 1 with its equal points merged, and any families as they were given."""
 
-import math
+import re
+from collections.abc import Sequence
 from fractions import Fraction
-from itertools import combinations
-from typing import NamedTuple
+from itertools import accumulate
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from certcheck.labelcover.model.case import Case, subset_counts
-from certcheck.labelcover.model.figure import Figure
+from certcheck.labelcover.model.case import Case
+from certcheck.labelcover.model.families import Families, listed, sample_of
+from certcheck.labelcover.model.figure import HARD_STEPS, TEST_STEP, figure_1
 from certcheck.problem.errors import InputError
 from certcheck.problem.margin import MarginProblem
-from certcheck.problem.numbers import Integers, integers, over_common_denominator
+from certcheck.problem.norm import Norm
+from certcheck.problem.numbers import Integers
+from certcheck.problem.sample import Sample
 
-MAX_GADGET_CELLS = 12_000_000
-TEST_STEP = "4c"
-
-
-class Step(NamedTuple):
-    """The outcomes of one step, in one part if it has parts. They are equally likely."""
-
-    name: str
-    part: int
-    points: Integers
-    mass: Fraction
+# What a claim calls its construction.
+FIGURE_1, OWN = "figure-1", "own"
+_CUBE = Norm.of("inf")
 
 
-class Gadget:
-    """`sample` has each distinct point once, in order of first appearance. All but those of step 4c are `hard`."""
-
-    def __init__(self, case: Case) -> None:
-        self.case, self.figure = case, Figure(case)
-        require_listable(self.figure)
-        self.subsets = _small_subsets(case)
-        steps = self._steps()
-        masses, denominator = over_common_denominator([step.mass / len(step.points) for step in steps])
-        sizes = [len(step.points) for step in steps]
-        points = np.concatenate([step.points for step in steps])
-        first_rows, merged_row = distinct_rows(points)
-        weights = np.zeros(len(first_rows), object)
-        np.add.at(weights, merged_row, np.array(masses, object).repeat(sizes))
-        self.sample = self.figure.sample(points[first_rows], integers(weights), denominator)
-        # For each step and part, the row of the sample that each outcome is.
-        spans = np.split(merged_row, np.cumsum(sizes[:-1]))
-        self.rows = {(step.name, step.part): span for step, span in zip(steps, spans, strict=True)}
-        self.hard = np.zeros(len(self.sample), bool)
-        self.hard[merged_row[np.repeat([step.name != TEST_STEP for step in steps], sizes)]] = True
-
-    def _steps(self) -> list[Step]:
-        figure, q, t, quarter = self.figure, self.case.q, self.case.instance.t, Fraction(1, 4)
-        steps = [
-            Step("1", 0, figure.step_1(), quarter),
-            Step("2", 0, figure.step_2(), quarter),
-            Step("3", 0, figure.step_3(all_subsets(self.case.instance.k)), quarter),
-        ]
-        steps += [Step("4a", j, figure.step_4a(j, self.subsets), (1 - q) / (8 * t)) for j in range(t)]
-        steps += [Step("4b", j, figure.step_4b(j, self.subsets), (1 - q) / (8 * t)) for j in range(t)]
-        return steps + [Step("4c", j, figure.step_4c(j, all_subsets(figure.reached(j))), q / (4 * t)) for j in range(t)]
+class Listed:
+    case: Case
+    sample: Sample
+    # For each row of the sample, whether it is in a hard family.
+    hard: NDArray[np.bool_]
 
     def problem(self, *, relaxed: bool = False) -> MarginProblem:
-        return MarginProblem.of(self.sample, self.case.relaxed_gamma if relaxed else self.case.gamma)
-
-    @property
-    def min_hard_mass(self) -> Fraction:
-        return Fraction(int(self.sample.weight_numerators[self.hard].min()), self.sample.weight_denominator)
+        return MarginProblem(self.sample, self.case.relaxed_gamma if relaxed else self.case.gamma, _CUBE, False)
 
 
-def all_subsets(size: int) -> NDArray[np.bool_]:
-    """Row i is the indicator of the bits of i."""
-    return (np.arange(2**size)[:, None] >> np.arange(size) & 1).astype(bool)
+class Gadget(Listed):
+    """Figure 1, or some of its steps. `sample` has each distinct point once, in order of first appearance."""
+
+    def __init__(self, case: Case, steps: Sequence[str] = (*HARD_STEPS, TEST_STEP)) -> None:
+        self.case, families = case, figure_1(case)
+        table = listed(case, {name: families[name] for name in steps})
+        first_rows, merged_row = distinct_rows(table.points)
+        masses = [0] * len(first_rows)
+        for row, mass in zip(merged_row.tolist(), table.masses, strict=True):
+            masses[row] += mass
+        self.sample = sample_of(case, table.points[first_rows], table.one, masses, table.whole)
+        self.hard = np.zeros(len(masses), bool)
+        # For each step and part: its outcomes, and the row of the sample that each is.
+        self.outcomes, self.rows, start = {}, {}, 0
+        for name, part, outcomes in table.batches:
+            self.outcomes[name, part], self.rows[name, part] = outcomes, merged_row[start : start + len(outcomes)]
+            self.hard[self.rows[name, part]] |= families[name].hard
+            start += len(outcomes)
+        self.min_hard_mass = Fraction(
+            int(self.sample.weight_numerators[self.hard].min()), self.sample.weight_denominator
+        )
 
 
-def _small_subsets(case: Case) -> Integers:
-    elements, ell = range(case.instance.k * case.instance.sigma_v), case.ell
-    return np.array(
-        [[*chosen, *[-1] * (ell - size)] for size in range(ell + 1) for chosen in combinations(elements, size)]
-    )
+class Extent(NamedTuple):
+    """A family as data: so many consecutive rows of a sample."""
+
+    name: str
+    hard: bool
+    points: int
+
+
+class Listing(Listed):
+    """Families whose making plays no part. `sample` has their points one family after the other, with repeats."""
+
+    def __init__(self, case: Case, sample: Sample, families: Sequence[Extent]) -> None:
+        self.case, self.sample, self.families = case, sample, families
+        names, sizes = [require_name(each.name) for each in families], [each.points for each in families]
+        if len(set(names)) < len(names) or min(sizes, default=0) < 1 or sum(sizes) != len(sample):
+            raise InputError("the families must have different names, and share out the sample's rows")
+        if sample.features != case.instance.features or (sample.labels != 1).any():
+            raise InputError("a gadget must have the instance's coordinates, and the label +1 at every point")
+        if not sample.total:
+            raise InputError("every family has the mass 0; give masses that add up to 1")
+        ends = accumulate(sizes)
+        self.rows = {name: np.arange(end - size, end) for name, size, end in zip(names, sizes, ends, strict=True)}
+        self.hard = np.repeat([each.hard for each in families], sizes)
+
+    @classmethod
+    def of(cls, case: Case, families: Families) -> "Listing":
+        table = listed(case, families)
+        sample = sample_of(case, table.points, table.one, table.masses, table.whole)
+        return cls(case, sample, [Extent(name, bool(each.hard), each.size) for name, each in families.items()])
+
+    def mass(self, name: str) -> Fraction:
+        return self.sample.weight_of(self.rows[name])  # type: ignore[arg-type]
+
+    def to_json(self) -> list[dict[str, Any]]:
+        return [{**family._asdict(), "mass": str(self.mass(family.name))} for family in self.families]
+
+
+def require_name(name: Any) -> str:
+    """Names are printed in claims, where other text could pass for the checker's own words."""
+    if not isinstance(name, str) or not re.fullmatch(r"\w{1,40}", name):
+        raise InputError(f"a family is named {name!r:.60}; give a string of 1 to 40 letters, digits and underscores")
+    return name
 
 
 def distinct_rows(table: Integers) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
     """Where each distinct row first stands, and for every row its number among the distinct ones."""
     keys = map(tuple, table.tolist()) if table.dtype == object else map(np.ndarray.tobytes, table)
-    numbers: dict[object, int] = {}
-    numbered = np.array([numbers.setdefault(key, len(numbers)) for key in keys], np.intp)
-    return np.unique(numbered, return_index=True)[1], numbered
-
-
-def require_listable(figure: Figure) -> None:
-    case, instance = figure.case, figure.instance
-    sizes = {
-        "step 3": 2**instance.k,
-        "steps 4a and 4b": 2 * instance.t * sum(subset_counts(instance, case.ell)),
-        "step 4c": sum(2 ** figure.reached(part) for part in range(instance.t)),
-    }
-    points = 2 + sum(sizes.values())
-    if points * case.dimension > MAX_GADGET_CELLS:
-        by_step = ", ".join(f"{_count(size)} in {step}" for step, size in sizes.items())
-        raise InputError(
-            f"the support is too large to list: {_count(points)} points before equal ones merge ({by_step}), with "
-            f"{case.dimension:,} coordinates each, and the limit is {MAX_GADGET_CELLS:,} cells; use a smaller "
-            "instance, or sample it with `labelcover reduce --draws N`"
-        )
-
-
-def _count(number: int) -> str:
-    return f"{number:,}" if number < 10**24 else f"about 2^{math.log2(number):.0f}"
+    first_rows: dict[object, int] = {}
+    first_of_each = [first_rows.setdefault(key, row) for row, key in enumerate(keys)]
+    firsts = np.array(list(first_rows.values()), np.intp)
+    return firsts, firsts.searchsorted(first_of_each)

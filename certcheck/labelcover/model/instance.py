@@ -117,21 +117,37 @@ class LabelCover:
         return places
 
     @cached_property
+    def features(self) -> tuple[str, ...]:
+        """The names of a gadget's coordinates."""
+        return (*(f"u{vertex}_{label}" for vertex in range(self.k) for label in range(self.sigma_u)), "star")
+
+    @cached_property
     def cells(self) -> NDArray[np.int64]:
         """For each part and coordinate (u, a), the element (u, π(a)) of U × Σ_V, as u·|Σ_V| + π(a)."""
-        table = np.empty((self.t, self.k, self.sigma_u), np.int64)
-        for row, part in zip(table, self.parts, strict=True):
-            row[[vertex for block in part for vertex in block.nbrs]] = [row for block in part for row in block.proj]
-        return (table + np.arange(self.k)[:, None] * self.sigma_v).reshape(self.t, -1)
+        return np.array([[vertex * self.sigma_v + symbol for vertex, _, symbol in row] for row in self._projections])
 
     @cached_property
     def slots(self) -> NDArray[np.int64]:
         """For each part and coordinate, the number of its (block, symbol) among those that the part reaches."""
-        table = np.empty_like(self.cells)
-        for row, cells, part in zip(table, self.cells, self.parts, strict=True):
-            block_of = np.argsort([vertex for block in part for vertex in block.nbrs]) // self.degree
-            pairs = block_of[cells // self.sigma_v] * self.sigma_v + cells % self.sigma_v
-            row[:] = np.unique(pairs, return_inverse=True)[1]
+        table = []
+        for row in self._projections:
+            pairs = [(block, symbol) for _, block, symbol in row]
+            numbers = {pair: number for number, pair in enumerate(sorted(set(pairs)))}
+            table.append([numbers[pair] for pair in pairs])
+        return np.array(table)
+
+    @cached_property
+    def reached(self) -> list[int]:
+        """For each part, how many pairs (block, symbol) its projections reach."""
+        return [sum(len(set().union(*block.proj)) for block in part) for part in self.parts]
+
+    @cached_property
+    def _projections(self) -> list[list[tuple[int, int, int]]]:
+        """For each part and coordinate (u, a): u, the place of its block, and π(a)."""
+        table = []
+        for part in self.parts:
+            edges = sorted((u, at, images) for at, block in enumerate(part) for u, images in zip(*block, strict=True))
+            table.append([(vertex, at, symbol) for vertex, at, images in edges for symbol in images])
         return table
 
     def labelling(self, labels: Any) -> tuple[int, ...]:
@@ -150,7 +166,7 @@ def weak_threshold(degree: int) -> Fraction:
 
 def written_whole(value: Any, name: str, least: int, most: int) -> int:
     """Files also have whole numbers as "4" or 4.0."""
-    match = re.fullmatch(r"(\d{1,9})(\.0*)?", str(value), re.ASCII)
+    match = type(value) is not int and re.fullmatch(r"(\d{1,9})(\.0*)?", str(value), re.ASCII)
     return require_whole(int(match[1]) if match else value, name, least, most)
 
 

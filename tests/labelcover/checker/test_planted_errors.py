@@ -10,6 +10,7 @@ import pytest
 
 import certcheck
 from certcheck import labelcover
+from certcheck.labelcover.model.figure import figure_1
 from certcheck.labelcover.model.gadget import Gadget
 from tests.labelcover.cases import CASES, document, statuses, stored
 
@@ -59,27 +60,40 @@ def test_the_comparison_ignores_order_repeats_and_scale():
     assert statuses(labelcover.check(CASE, sample=twice))["figure_1"] == "holds"
 
 
-def negated(step):
-    return step._replace(points=np.column_stack([-step.points[:, :-1], step.points[:, -1]]))
+def with_x(change):
+    def changed(family):
+        def points(outcomes, part):
+            x, star = family.points(outcomes, part)
+            return change(x), star
+
+        return family.changed(points=points)
+
+    return changed
+
+
+negated = with_x(lambda x: -x)
 
 
 @pytest.mark.parametrize(
     ("name", "change", "row"),
     [
-        ("3", lambda step: step._replace(points=np.repeat(step.points[:1], len(step.points), axis=0)), "equation_4"),
-        ("4b", lambda step: step._replace(mass=Fraction(0)), "total_mass"),
+        ("3", lambda step: step.changed(points=lambda sets, part: step.points(0 * sets, part)), "equation_4"),
+        ("4b", lambda step: step.changed(mass=Fraction(0)), "total_mass"),
         ("2", negated, "completeness_hard_points"),
         ("3", negated, "completeness_hard_points"),
         ("4a", negated, "equation_7"),
         ("4b", negated, "equation_8"),
-        ("4c", lambda step: step._replace(points=abs(step.points)), "sign_symmetry"),
-        ("4c", lambda step: step._replace(mass=2 * step.mass), "completeness_error"),
+        ("4c", with_x(abs), "sign_symmetry"),
+        ("4c", lambda step: step.changed(mass=2 * step.mass), "completeness_error"),
     ],
 )
 def test_a_fault_in_the_construction_itself_fails_a_row(monkeypatch, name, change, row):
-    steps = Gadget._steps
+    def faulty(case):
+        families = figure_1(case)
+        return families | {name: change(families[name])}
+
     with monkeypatch.context() as patch:
-        patch.setattr(Gadget, "_steps", lambda self: [change(s) if s.name == name else s for s in steps(self)])
+        patch.setattr("certcheck.labelcover.model.gadget.figure_1", faulty)
         result = labelcover.check(CASE)
     assert statuses(result)[row] == "fails"
     assert not certcheck.verify(result.certificate).valid
@@ -99,6 +113,8 @@ def test_a_fault_in_the_construction_itself_fails_a_row(monkeypatch, name, chang
         ("check", lambda claim, evidence: evidence["wval"].update(tree=[-1])),
         ("check", lambda claim, evidence: evidence["val"].update(labelling=[0, 0, 0, 2])),
         ("check", lambda claim, evidence: evidence.clear()),
+        ("check", lambda claim, evidence: claim["checks"].pop(1)),
+        ("lemma23", lambda claim, evidence: claim["checks"].pop()),
         ("check", lambda claim, evidence: claim.update(model={"weights": ["0"] * 20})),
         ("lemma23", lambda claim, evidence: claim.update(model={"weights": []})),
         ("gap", lambda claim, evidence: claim.update(ratio="2")),

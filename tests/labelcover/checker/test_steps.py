@@ -12,6 +12,7 @@ from certcheck.checker.checks import Check, compare
 from certcheck.labelcover.checker.consequences import consequence_checks
 from certcheck.labelcover.checker.rounding import rounding_odds, weak_cover_chance
 from certcheck.labelcover.checker.vector import VectorSteps
+from certcheck.labelcover.model.figure import labelling_vector
 from certcheck.labelcover.model.gadget import Gadget
 from certcheck.labelcover.search.labellings import decode
 from tests.labelcover.cases import statuses, stored
@@ -20,7 +21,9 @@ from tests.labelcover.cases import statuses, stored
 def walk(gadget, random, steps):
     """Random vectors that meet the hypothesis H."""
     problem = gadget.problem(relaxed=True)
-    weights = gadget.figure.vector([0] * gadget.case.instance.k).scaled(1 - gadget.case.delta / 2).weights
+    weights = (
+        labelling_vector(gadget.case.instance, [0] * gadget.case.instance.k).scaled(1 - gadget.case.delta / 2).weights
+    )
     for _ in range(steps):
         moved = list(weights)
         # Often at the first vertex, so that it becomes large.

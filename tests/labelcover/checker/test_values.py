@@ -1,11 +1,13 @@
 from fractions import Fraction
 from itertools import product
+from unittest.mock import patch
 
 import pytest
 
 import certcheck
 from certcheck import labelcover
 from certcheck.labelcover.checker.values import LEAF, tree_bound
+from certcheck.labelcover.search.trees import Explorer
 from certcheck.problem.errors import ProofError
 from tests.labelcover.cases import stored
 
@@ -51,3 +53,13 @@ def test_a_time_limit_leaves_proved_bounds():
     assert not result
     assert result.val_bounds.lower <= Fraction(2, 3) < result.val_bounds.upper
     assert certcheck.verify(result.certificate).valid
+
+
+def test_several_processes_prove_the_same_values(monkeypatch):
+    case = labelcover.generate("random", k=10, degree=2, parts=5, sigma_u=2, sigma_v=3)
+    alone = labelcover.value(case, jobs=1)
+    monkeypatch.setattr("certcheck.labelcover.search.labellings._ALONE_SECONDS", 0)
+    with patch.object(Explorer, "explore_in", autospec=True, side_effect=Explorer.explore_in) as split:
+        shared = labelcover.value(case, jobs=2)
+    assert shared and (shared.val, shared.wval) == (alone.val, alone.wval)
+    assert split.called
