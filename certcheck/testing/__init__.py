@@ -6,13 +6,16 @@ from certcheck.testing.assertions import assert_near_optimal
 from certcheck.testing.cases import Counterexample
 from certcheck.testing.samples import outliers, planted, ties
 from certcheck.testing.trials import Trials, find_counterexample
+from certcheck.testing.worst import Worst, find_worst
 
 __all__ = [
     "Counterexample",
     "LearnerError",
     "Trials",
+    "Worst",
     "assert_near_optimal",
     "find_counterexample",
+    "find_worst",
     "gadget",
     "outliers",
     "planted",

@@ -1,37 +1,33 @@
 """Looking for a sample on which a learner breaks its promise."""
 
-from collections.abc import Callable, Sequence
+import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from certcheck.checker.verdict import Promise
-from certcheck.labelcover.samples import gadget
-from certcheck.learners.fitting import Fit, call_learner, require_fit
+from certcheck.learners.fitting import Fit, LearnerError
 from certcheck.problem.counts import require_whole
 from certcheck.problem.errors import InputError, UndecidedError
-from certcheck.problem.margin import MarginProblem
-from certcheck.problem.norm import Norm
-from certcheck.problem.numbers import Number
+from certcheck.problem.numbers import Number, non_negative
 from certcheck.problem.sample import Sample
 from certcheck.readers.arguments import as_sample
-from certcheck.readers.budget import budget_entries
 from certcheck.results import Described
 from certcheck.runtime.effort import Effort
 from certcheck.runtime.pacing import load_untimed
 from certcheck.search.kernels.entry import kernels
-from certcheck.solve.certify import decide_briefly
+from certcheck.solve.certify import CertifyResult, decide_briefly
 from certcheck.testing.cases import Counterexample
-from certcheck.testing.samples import outliers, planted, ties
+from certcheck.testing.climbing import climb
 from certcheck.testing.shrinking import shrunk
+from certcheck.testing.subject import Sizes, Subject
 
 # Given a NumPy random generator, returns a Sample, (X, y) or (X, y, sample_weight).
 Generator = Callable[[np.random.Generator], Any]
-Sizes = int | Sequence[int]
 
-_NOISES = ("0.1", "0.05", "0", "0.2", "0.3")
-_DIMENSIONS = (2, 3, 4, 5)
+_POINTS, _STEPS_PER_TRIAL = 30, 10
+_FEWEST_CLIMBING_POINTS, _MOST_CLIMBING_POINTS = 10, 200
 # One hard sample may take this share of the time limit.
 _TRIAL_SHARE = 0.1
 
@@ -46,6 +42,9 @@ class Trials(Described):
     undecided: int
     # The time limit came before the number of trials that was asked for.
     cut_short: bool
+    # The samples that the climb tried after the trials had found nothing, and those for which it got no model.
+    steps: int = 0
+    refused: int = 0
 
     def __bool__(self) -> bool:
         return self.counterexample is not None
@@ -60,8 +59,11 @@ class Trials(Described):
 
     def describe(self) -> str:
         if self.counterexample is not None:
-            return f"Trial {self.trials:,} gave a counterexample.\n{self.counterexample.describe()}"
+            finder = f"Step {self.steps:,} of the climb" if self.steps else f"Trial {self.trials:,}"
+            return f"{finder} gave a counterexample.\n{self.counterexample.describe()}"
         counts = f"No counterexample. Trials: {self.trials - self.undecided:,} passed, {self.undecided:,} undecided."
+        counts += f" Steps of the climb: {self.steps:,}." * bool(self.steps)
+        counts += f" The learner refused {self.refused:,} of them." * bool(self.refused)
         return counts + " The time ran out before the rest." * self.cut_short
 
 
@@ -80,6 +82,7 @@ def find_counterexample(
     dimension: Sizes | None = None,
     generator: Generator | None = None,
     trials: int = 200,
+    steps: int | None = None,
     shrink: bool = True,
     time_limit: float | None = 60,
     jobs: int | None = None,
@@ -95,64 +98,60 @@ def find_counterexample(
         points, dimension: The samples' numbers of rows and features: a size, or a list to draw from.
         generator: `generator(rng)` returns `X, y`, or `X, y, sample_weight`, or a Sample, in place of the built-in
             samples.
-        trials: The most samples to try.
+        trials: The most random samples to try.
+        steps: If they all pass, the most samples for the climb of `find_worst`; by default ten for each trial. It
+            would leave a generator's samples, so there is none with a generator.
         shrink: Whether to drop rows and features of a counterexample, and shorten its numbers.
-        time_limit: Seconds for all trials. A running `fit` is never cut off.
+        time_limit: Seconds for the whole search. A running `fit` is never cut off.
         jobs: The threads of each proof.
         seed: Fixes the samples.
     """
     effort = Effort(time_limit, jobs, seed)
-    require_fit(fit)
+    subject = Subject(fit, gamma, norm, intercept, budget, as_given, nu, delta, epsilon)
     require_whole(trials, "trials", 1)
-    if generator is not None and (not callable(generator) or points is not None or dimension is not None):
-        raise InputError("give either points and dimension, or a function generator(rng) that returns X, y")
-    entries = budget_entries(budget)
-    if dimension is None and isinstance(budget, list | tuple | np.ndarray) and not entries:
-        dimension = len(budget)
-    elif dimension is None and generator is None and budget is not None and set(entries) != {"range"}:
-        raise InputError("a budget that names features needs samples of one width; give dimension=")
+    if generator is None:
+        dimension = subject.width(dimension)
+        steps = require_whole(_STEPS_PER_TRIAL * trials if steps is None else steps, "steps", 0)
+    elif not callable(generator) or points is not None or dimension is not None or steps:
+        raise InputError("give either points and dimension and steps, or a function generator(rng) that returns X, y")
     seconds = _TRIAL_SHARE * effort.seconds_left
     load_untimed(effort, kernels)
+
+    def counterexample(failure: CertifyResult) -> Counterexample:
+        return Counterexample(shrunk(failure, fit, effort) if shrink else failure)
+
     undecided = 0
     for trial in range(trials):
         if effort.spent:
             return Trials(None, trial, undecided, True)
         random = np.random.default_rng([seed, trial])
-        sample = (
-            _stock(trial, random, points, dimension, gamma, norm) if generator is None else _made(generator(random))
-        )
-        model, sample = call_learner(fit, sample)
-        promise = Promise.of(
-            MarginProblem.of(sample, gamma, norm, intercept, budget), model, nu, delta, epsilon, as_given
-        )
-        result = decide_briefly(promise, effort, seconds)
-        if result.verdict == "fail" and shrink:
-            result = shrunk(result, fit, effort)
+        if generator is None:
+            sample = subject.stock(trial, random, _POINTS if points is None else points, dimension)
+        else:
+            sample = _made(generator(random))
+        result = decide_briefly(subject.promise(sample), effort, seconds)
         if result.verdict == "fail":
-            return Trials(Counterexample(result), trial + 1, undecided, False)
+            return Trials(counterexample(result), trial + 1, undecided, False)
         if effort.interrupted:
             raise KeyboardInterrupt
         undecided += result.verdict == "undecided"
-    return Trials(None, trials, undecided, False)
+    samples = climb(subject, _climbing_points(delta) if points is None else points, dimension, effort)
+    step = refused = 0
+    while step < (steps or 0) and not effort.spent:
+        judged, step = next(samples), step + 1
+        if isinstance(judged, LearnerError):
+            refused += 1
+        elif judged.verdict == "fail":
+            return Trials(counterexample(judged), trials, undecided, False, step, refused)
+    if effort.interrupted:
+        raise KeyboardInterrupt
+    return Trials(None, trials, undecided, False, step, refused)
 
 
-def _stock(
-    trial: int, random: np.random.Generator, points: Sizes | None, dimension: Sizes | None, gamma: Number, norm: Number
-) -> Sample:
-    """Each family in turn, at each level of noise in turn."""
-    size, seed = _one_of(30 if points is None else points, "points", random), int(random.integers(2**62))
-    families = [planted, outliers, ties]
-    # A gadget has its own width, and is built for the cube.
-    rounds, family = divmod(trial, len(families) + (dimension is None and Norm.of(norm).p is None))
-    if family == len(families):
-        return gadget(size, gamma=gamma, seed=seed)
-    width = _one_of(_DIMENSIONS if dimension is None else dimension, "dimension", random)
-    return families[family](size, width, gamma=gamma, norm=norm, noise=_NOISES[rounds % len(_NOISES)], seed=seed)
-
-
-def _one_of(sizes: Any, name: str, random: np.random.Generator) -> int:
-    many = isinstance(sizes, list | tuple | range | np.ndarray) and len(sizes)
-    return require_whole(sizes[int(random.integers(len(sizes)))] if many else sizes, name, 1)
+def _climbing_points(delta: Number) -> int:
+    """Few, so that steps are quick, but enough for a ratio above 1 + δ."""
+    enough = math.ceil(non_negative(delta, "delta") * 3 / 2) + 2
+    return min(max(_FEWEST_CLIMBING_POINTS, enough), _MOST_CLIMBING_POINTS)
 
 
 def _made(made: Any) -> Sample:
