@@ -16,6 +16,7 @@ from certcheck.learners.fitting import call_learner
 from certcheck.problem.errors import InputError
 from certcheck.problem.sample import Sample
 from certcheck.registry import REDUCTIONS
+from certcheck.report.summary import sample_json
 from certcheck.results import Result
 from certcheck.runtime.functions import named_function
 from certcheck.runtime.keeping import keeping_proofs
@@ -25,7 +26,9 @@ Settings = Mapping[str, Any]
 _COMMANDS = ("opt", "certify", "learn", "attack", "curve", "gap", "read")
 _GENERATORS = ("planted", "outliers", "ties")
 # A sample carries these itself.
-_OF_THE_SAMPLE = ("X", "y", "sample_weight", "positive")
+_OF_THE_SAMPLE = ("X", "y", "sample_weight", "class_weight", "positive")
+# Arguments of commands that may be module:function.
+_NAMING_CODE = ("learner", "route", "gadget", "lemma")
 
 _edit_times: dict[str, int] = {}
 
@@ -36,7 +39,7 @@ def function_of(name: str) -> Callable[..., Any]:
     if name in _GENERATORS:
         return named_function(f"certcheck.testing.samples:{name}")
     if name in _COMMANDS or (len(words) == 2 and words[0] in REDUCTIONS):
-        return named_function(f"certcheck:{'.'.join(words)}")
+        return named_function(f"certcheck:{'.'.join(words).replace('-', '_')}")
     if ":" not in name:
         known = ", ".join([*_COMMANDS, *(f"{group} …" for group in REDUCTIONS), *_GENERATORS])
         raise InputError(f"the function {name!r:.60} is unknown; write module:function, or one of {known}")
@@ -104,13 +107,14 @@ class Cell:
 
     @property
     def users_modules(self) -> list[ModuleType]:
-        modules = (sys.modules.get(call.name.partition(":")[0]) for call in self._calls if ":" in call.name)
+        names = [call.name for call in self._calls] + [str(self._command.arguments.get(key)) for key in _NAMING_CODE]
+        modules = (_module_of(name) for name in names if ":" in name)
         return [module for module in modules if module and getattr(module, "__file__", None)]
 
-    def run(self, jobs: int | None, keep_proofs: bool) -> tuple[Any, list[str]]:
-        """The command's result, and the notes on how its samples were read."""
+    def run(self, jobs: int | None, keep_proofs: bool) -> tuple[Any, dict[str, Sample]]:
+        """The command's result, and its samples by their settings' names."""
         made = {key: self._made(key, call()) for key, call in self._makers.items()}
-        notes = [note for value in made.values() if isinstance(value, Sample) for note in value.notes]
+        samples = {key: value for key, value in made.items() if isinstance(value, Sample)}
         if self._takes_points:
             made["X"] = made.pop("data")
         if self._learner:
@@ -120,7 +124,7 @@ class Cell:
         # The user's own code may save certificates of its own.
         users_code = ":" in self._command.name or ":" in str(self._command.arguments.get("learner"))
         with keeping_proofs(keep_proofs or users_code):
-            return self._command(**made), notes
+            return self._command(**made), samples
 
     def _made(self, key: str, value: Any) -> Any:
         if key not in self._sample_keys:
@@ -130,6 +134,11 @@ class Cell:
         if not isinstance(sample := getattr(value, "sample", value), Sample):
             raise InputError(f"the generator gave a {type(value).__name__}; return (X, y), (X, y, weights) or a Sample")
         return sample
+
+
+def _module_of(name: str) -> ModuleType | None:
+    function_of(name)
+    return sys.modules.get(name.partition(":")[0])
 
 
 def _is_call(value: Any) -> bool:
@@ -156,11 +165,11 @@ def run_cell(settings: Settings, folder: str, jobs: int | None, certificate: str
     started = time.perf_counter()
     try:
         _reload_edited(Cell(settings).users_modules)
-        result, notes = Cell(settings).run(jobs, keep_proofs=certificate is not None)
+        result, samples = Cell(settings).run(jobs, keep_proofs=certificate is not None)
         values = result.to_json() if hasattr(result, "to_json") else result
         values = dict(values) if isinstance(values, Mapping) else {"result": values}
         values |= result.extra_json() if isinstance(result, Result) else {}
-        values |= {"data.notes": notes} if notes else {}
+        values |= {"data" if key == "data" else f"data.{key}": sample_json(sample) for key, sample in samples.items()}
         report = {
             "outcome": result.outcome.name.lower() if hasattr(result, "outcome") else "done",
             "values": _json_values(values),
@@ -196,4 +205,5 @@ def _json_values(value: Any) -> Any:
         return {str(key): _json_values(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
         return [_json_values(item) for item in value]
-    return value if value is None or isinstance(value, bool) else str(value)
+    is_plain = value is None or (isinstance(value, int) and value.bit_length() < 64)
+    return value if is_plain else str(value)

@@ -23,8 +23,6 @@ Row = dict[str, str]
 OUTCOMES = ("proved", "done", "failed", "undecided", "error")
 _LAST_COLUMNS = ("seconds", "message", "certificate", "inputs")
 _OWN_COLUMNS = ("cell", "outcome", *_LAST_COLUMNS)
-# Certificates hold these.
-_LEFT_OUT = ("kind", "witness", "model")
 _FRACTION = re.compile(r"-?\d{1,4000}/[1-9]\d{0,3999}", re.ASCII)
 _NUMBER = re.compile(r"-?(0|[1-9]\d*)(\.\d+)?(e[-+]?\d+)?", re.ASCII | re.IGNORECASE)
 # A spreadsheet may take such text for a formula, a date or a number.
@@ -32,14 +30,16 @@ _RISKY = re.compile(r"\s*[-+=@\d]|[\t\r]")
 # The most that a spreadsheet's cell holds.
 _LONGEST_TEXT = 32_000
 # Lists of sentences, which one field can hold.
-_SENTENCES = ("notes", "data.notes", "caveats")
+_SENTENCES = ("notes", "caveats")
 _LOCK_SECONDS = 120
 
 
 class SweepTable:
     def __init__(self, path: PathLike, cells: Sequence[Planned]) -> None:
         self._path, self._cells = path, cells
-        self._rows = _rows_by_cell(path)
+        # In order. No row shows a column whose values are all null.
+        self._columns: dict[str, None] = {}
+        self._rows = self._stored()
         self._unsaved: dict[str, list[Row]] = {}
 
     @property
@@ -63,11 +63,17 @@ class SweepTable:
         values = dict(report.get("values", {}))
         # A curve has a row for each margin.
         points = values.pop("points") if values.get("kind") == "curve" else [{}]
-        found = {key: value for key, value in _flat(values) if key not in settings}
+        found = {}
+        for key, value in _flat(values):
+            if key not in settings:
+                found[key] = value
+            elif dict(_written(key, value)) != dict(_written(key, settings[key])):
+                found[f"result.{key}"] = value
         self._rows[cell.name] = self._unsaved[cell.name] = []
         for point in points:
             merged = settings | found | dict(_flat(point))
             named = {f"{key}_" if key in _OWN_COLUMNS else key: value for key, value in merged.items()}
+            self._columns |= dict.fromkeys(map(_as_text, named))
             named |= {key: own.get(key) for key in _OWN_COLUMNS}
             self._rows[cell.name].append(dict(pair for item in named.items() for pair in _written(*item)))
 
@@ -83,7 +89,7 @@ class SweepTable:
         try:
             probe_folder(target.parent)
             with FileLock(target.with_name(f".{target.name}.lock"), timeout=_LOCK_SECONDS):
-                self._rows |= _rows_by_cell(self._path) | self._unsaved
+                self._rows |= self._stored() | self._unsaved
                 self._write(self._path)
         except OSError as error:
             raise InputError(f"cannot write {self._path}: {error.strerror or error}; choose another place") from error
@@ -101,7 +107,7 @@ class SweepTable:
     def _write(self, path: PathLike) -> None:
         rows = self.rows
         first = dict.fromkeys(["cell", *(_as_text(key) for cell in self._cells for key in cell.settings), "outcome"])
-        columns = first | dict.fromkeys(key for row in rows for key in row) | {"inputs": None}
+        columns = first | dict.fromkeys(key for row in rows for key in row) | self._columns | {"inputs": None}
         text = io.StringIO()
         writer = csv.DictWriter(text, sorted(columns, key=lambda key: key in _LAST_COLUMNS))
         writer.writeheader()
@@ -110,12 +116,14 @@ class SweepTable:
             # Excel reads UTF-8 only after a byte-order mark.
             stream.write(text.getvalue().encode("ascii" if text.getvalue().isascii() else "utf-8-sig", "replace"))
 
-
-def _rows_by_cell(path: PathLike) -> dict[str, list[Row]]:
-    rows: dict[str, list[Row]] = {}
-    for row in _read(path) if os.path.isfile(path) else []:
-        rows.setdefault(row["cell"], []).append(row)
-    return rows
+    def _stored(self) -> dict[str, list[Row]]:
+        """The file's rows, by cell."""
+        rows: dict[str, list[Row]] = {}
+        for row in _read(self._path) if os.path.isfile(self._path) else []:
+            self._columns |= dict.fromkeys(row)
+            filled = {"cell": ""} | {key: value for key, value in row.items() if value}
+            rows.setdefault(filled["cell"], []).append(filled)
+        return rows
 
 
 def _read(path: PathLike) -> list[Row]:
@@ -132,7 +140,7 @@ def _read(path: PathLike) -> list[Row]:
         raise InputError(refusal)
     if any(None in row for row in rows):
         raise InputError(refusal)
-    return [{"cell": ""} | {key: value for key, value in row.items() if value} for row in rows]
+    return rows
 
 
 def _setting(value: Any) -> Any:
@@ -145,12 +153,16 @@ def _setting(value: Any) -> Any:
 def _flat(values: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
     for key, value in values.items():
         if key == "checks" and isinstance(value, list) and all(map(_is_check, value)):
-            yield from ((f"{prefix}checks.{check['name']}", check["status"]) for check in value)
+            for check in value:
+                yield (column := f"{prefix}checks.{check['name']}"), check["status"]
+                yield from _flat({part: check[part] for part in check if part not in ("name", "status")}, f"{column}.")
         elif key in _SENTENCES and isinstance(value, list):
             yield prefix + key, " ".join(map(str, value)) or None
-        elif isinstance(value, Mapping) and key not in _LEFT_OUT:
+        elif isinstance(value, Mapping) and value:
             yield from _flat(value, f"{prefix}{key}.")
-        elif not isinstance(value, list) and key not in _LEFT_OUT:
+        elif isinstance(value, Mapping | list):
+            yield prefix + key, json.dumps(value, ensure_ascii=False)
+        else:
             yield prefix + key, value
 
 
@@ -170,4 +182,6 @@ def _written(key: str, value: Any) -> Iterator[tuple[str, str]]:
 
 
 def _as_text(text: str) -> str:
-    return "'" * bool(_RISKY.match(text)) + text[:_LONGEST_TEXT]
+    if len(text) > _LONGEST_TEXT:
+        text = f"{text[: _LONGEST_TEXT - 50]}… (cut from {len(text):,} characters)"
+    return "'" * bool(_RISKY.match(text)) + text

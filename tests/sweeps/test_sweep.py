@@ -214,3 +214,32 @@ def test_the_table_has_the_keys_that_are_no_part_of_the_claim():
         True,
         True,
     )
+
+
+def leaves(document, prefix=""):
+    for key, value in document.items():
+        if isinstance(value, dict) and value:
+            yield from leaves(value, f"{prefix}{key}.")
+        elif key == "checks":
+            yield from (f"checks.{check['name']}.detail" for check in value)
+        else:
+            yield prefix + key
+
+
+def test_every_json_key_gets_a_column_and_keeps_it():
+    Path("cycle.csp").write_text("p csp XOR_2 2 1\n1 2 0\n")
+    grids = [
+        {"command": "learn", "data": str(IRIS), "gamma": 0.1, "nu": 0.5, "delta": 1, "restarts": 1000},
+        {"command": "csp reduce", "instance": "cycle.csp", "route": "parity"},
+    ]
+    reports = [
+        run("learn", IRIS, "--gamma", 0.1, "--nu", 0.5, "--delta", 1, "--json"),
+        run("csp", "reduce", "cycle.csp", "--route", "parity", "--json"),
+    ]
+    for grid in grids:
+        certcheck.sweep(grid, output="out.csv", jobs=1)
+    header = Path("out.csv").read_text("utf-8-sig").splitlines()[0].split(",")
+    assert {key for report in reports for key in leaves(json.loads(report.out))} - set(header) == set()
+    learnt = json.loads(reports[0].out)
+    weights, restarts, finished = table("model.weights", "restarts", "result.restarts")[-1]
+    assert (json.loads(weights), restarts, finished) == (learnt["model"]["weights"], "1000", str(learnt["restarts"]))
