@@ -1,6 +1,7 @@
 """The ratio between the optima of two samples, and the claim of kind "gap"."""
 
 from dataclasses import dataclass, replace
+from decimal import Context
 from fractions import Fraction
 from typing import Any
 
@@ -18,8 +19,13 @@ def gap_problems(yes: MarginProblem, no: Sample, nu: Fraction) -> tuple[MarginPr
     """The YES sample at γ, and the NO sample at (1 − ν)γ."""
     if not yes.sample.total or not no.total:
         raise InputError("a sample has total weight 0, so it has no error rate; give it a positive weight")
-    if yes.budget:
-        raise InputError("a gap is taken without budgets; divide each column by its budget")
+    if yes.budget or no.fixed:
+        raise InputError(
+            "a gap is taken without budgets or fixed features; divide each column by its budget, "
+            "and give --intercept in place of a constant column"
+        )
+    if yes.bounds:
+        raise InputError("a gap is taken without feature bounds; leave them out")
     return yes, replace(yes, sample=no, gamma=(1 - nu) * yes.gamma)
 
 
@@ -92,13 +98,25 @@ class Gap:
         if low is None:
             size = "infinite" if self.no.lower else "undefined" if not self.no.upper else "infinite or undefined"
             return f"The gap NO/YES is {size}, as the YES optimum is 0."
-        size = f"{low}" if low == high else f"at least {low}" if high is None else f"between {low} and {high}"
+        if high is None:
+            size = f"at least {_with_decimal(low)}"
+        elif low == high:
+            size = _with_decimal(low)
+        else:
+            size = f"between {_with_decimal(low)} and {_with_decimal(high)}"
         reversal = ", which is reversed: the NO sample is the easier one" if high is not None and high < 1 else ""
         return f"The gap NO/YES is {size}{reversal}."
 
     def describe(self) -> str:
         yes = f"YES: {self.yes.describe()} for {self.yes_problem.describe()}."
         return f"{self.headline()}\n{yes}\nNO: {self.no.describe()} for {self.no_problem.describe()}."
+
+
+def _with_decimal(ratio: Fraction) -> str:
+    if ratio.denominator == 1:
+        return str(ratio)
+    decimal = Context(prec=6).divide(ratio.numerator, ratio.denominator)
+    return f"{ratio} {'=' if decimal == ratio else '≈'} {decimal}"
 
 
 def two_samples(certificate: Certificate) -> tuple[Sample, Sample]:

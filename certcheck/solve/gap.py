@@ -1,7 +1,8 @@
 """The proved gap between the YES and the NO sample of any reduction."""
 
+import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, ClassVar
 
@@ -23,6 +24,8 @@ from certcheck.search.prover import prove_bounds
 @dataclass(frozen=True, eq=False, repr=False)
 class GapResult(Gap, CheckedResult, ProblemTerms):
     interrupted: bool
+    # What the time limit has left for the further optima of a picture.
+    seconds_left: float = field(default=math.inf, kw_only=True)
     kind: ClassVar[str] = "gap"
     # What a picture calls the relaxation of the margin.
     relaxation_letter: ClassVar[str] = "ν"
@@ -73,7 +76,7 @@ def gap(
     effort, loss = Effort(time_limit, jobs, seed, progress), non_negative(nu, "nu", at_most=1)
     problems = gap_problems(MarginProblem.of(_sample(yes, "yes"), gamma, norm, intercept), _sample(no, "no"), loss)
     yes_bounds, no_bounds = prove_each(problems, effort)
-    return GapResult(*problems, loss, yes_bounds, no_bounds, effort.interrupted)
+    return GapResult(*problems, loss, yes_bounds, no_bounds, effort.interrupted, seconds_left=effort.seconds_left)
 
 
 def _sample(given: Any, name: str) -> Sample:
