@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from certcheck.runtime.exports import on_first_use
 
 if TYPE_CHECKING:
+    from certcheck.learners.curves import LearningCurve, learning_curve
     from certcheck.learners.definition4 import Replay, replay
     from certcheck.learners.guarantee import Requirements, theorem2
     from certcheck.learners.online import Alma, FixedStep, MultiplicativeWeights, OnlineLearner
@@ -12,10 +13,12 @@ if TYPE_CHECKING:
 __all__ = [
     "Alma",
     "FixedStep",
+    "LearningCurve",
     "MultiplicativeWeights",
     "OnlineLearner",
     "Replay",
     "Requirements",
+    "learning_curve",
     "replay",
     "theorem2",
 ]
@@ -23,10 +26,12 @@ __all__ = [
 _HOMES = {
     "Alma": "online",
     "FixedStep": "online",
+    "LearningCurve": "curves",
     "MultiplicativeWeights": "online",
     "OnlineLearner": "online",
     "Replay": "definition4",
     "Requirements": "guarantee",
+    "learning_curve": "curves",
     "replay": "definition4",
     "theorem2": "guarantee",
 }

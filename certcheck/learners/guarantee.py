@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
-from certcheck.learners.online import OnlineFactory, margin_gap, mistake_bound_of, online_factory
+from certcheck.learners.online import LEAST_GAP, OnlineFactory, margin_gap, mistake_bound_of, online_factory
+from certcheck.learners.scaling import BallProblem
 from certcheck.problem.errors import InputError
 from certcheck.problem.norm import Norm
 from certcheck.problem.numbers import Number, exact, non_negative
@@ -66,6 +67,28 @@ def log10_restarts(mistake_bound: int, delta: Fraction, failure: Fraction) -> fl
     if not delta:
         return None
     return (min(mistake_bound, 10**300) * _log(1 + 1 / delta) + math.log(_log(1 / failure) or 1e-300)) / math.log(10)
+
+
+def log10_success_chance(mistake_bound: int, delta: Fraction, coin: bool) -> float | None:
+    """The least chance that one run succeeds: Lemma 6's (δ/4)^(M + 1), or (δ/(1 + δ))^M without its coin."""
+    if not delta:
+        return None
+    rounds, chance = (mistake_bound + 1, min(delta, Fraction(1)) / 4) if coin else (mistake_bound, delta / (1 + delta))
+    return min(rounds, 10**300) * _log(chance) / math.log(10)
+
+
+def caveats(ball: BallProblem, nu: Fraction) -> tuple[str, ...]:
+    """Why the paper's guarantees do not cover this problem; empty if they do."""
+    problem = ball.problem
+    reasons = {
+        "the class has an intercept": problem.intercept,
+        "some features cannot be perturbed": problem.budget is not None and not all(problem.budget),
+        f"some points lie outside the unit ball of L{problem.norm}": not ball.inside_ball,
+        "the norm is below 2": float(problem.norm) < 2,
+        "γ is not below 1": problem.gamma >= 1,
+        "ν·γ is too small for floating point": 0 < nu * problem.gamma < 2 * LEAST_GAP,
+    }
+    return tuple(reason for reason, applies in reasons.items() if applies)
 
 
 def _log(value: Fraction) -> float:

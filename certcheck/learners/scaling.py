@@ -19,6 +19,7 @@ _MASS_BITS = 52
 _NEARLY_ONE = 1 + 1e-12
 # Points this near the margin count as mistakes, so that rounding a classifier loses no point.
 _SLACK = 1e-10
+_INSIDE = 1 - _SLACK / 1000
 
 
 def rows_with_weight(sample: Sample) -> Sample:
@@ -83,10 +84,13 @@ class BallProblem:
 
     def halfspace(self, vector: Vector) -> Halfspace:
         """The unit vector in the sample's units: in the ball exactly, and with as few digits as cost no point."""
-        inside = vector * (1 - _SLACK / 1000)
-        models = [self._rounded(inside, digits) for digits in (3, 6, 10, 17)]
+        models = [self._rounded(vector * _INSIDE, digits) for digits in (3, 6, 10, 17)]
         models.append(models[-1].normalized(self.problem.norm, self.problem.budget))
         return min(filter(self.problem.contains, models), key=self.relaxed.error)
+
+    def unrounded(self, vector: Vector) -> Halfspace:
+        """A vector of the ball in the sample's units, at its own length and with all its digits."""
+        return self._rounded(vector * _INSIDE, 17)
 
     def constant(self) -> Halfspace:
         """The better constant classifier, or the zero vector where there is no intercept."""

@@ -30,11 +30,13 @@ def plot(result: Any) -> "Figure":
     """The picture of a curve, a gap, an attack, or an opt or certify result with two features. A notebook shows it.
 
     Args:
-        result: A result of `curve`, `gap`, `attack`, `opt`, `certify` or `learn`.
+        result: A result of `curve`, `gap`, `attack`, `opt`, `certify`, `learn` or `learners.learning_curve`.
     """
     require_extra("matplotlib", "plot")
+    from certcheck.learners.curves import LearningCurve
     from certcheck.report.plots.canvas import Picture, paper_style
     from certcheck.report.plots.curves import draw_curve, draw_gap
+    from certcheck.report.plots.learning import draw_learning_curve
     from certcheck.report.plots.plane import draw_plane
     from certcheck.report.plots.radii import draw_radii
     from certcheck.solve.attack import AttackResult
@@ -48,6 +50,7 @@ def plot(result: Any) -> "Figure":
         GapResult: draw_gap,
         AttackResult: draw_radii,
     }
+    drawers[LearningCurve] = draw_learning_curve
     draw = next((draw for kind, draw in drawers.items() if isinstance(result, kind)), None)
     if draw is None:
         raise InputError(
