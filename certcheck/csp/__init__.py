@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from certcheck.csp.refuting import refute
     from certcheck.csp.results import PredicateResult, ReduceResult, RefuteResult, ValueResult
     from certcheck.csp.scattering import Scattering, scatter
+    from certcheck.csp.tabulating import UserRoute
     from certcheck.csp.values import export, value
 
 __all__ = [
@@ -29,6 +30,7 @@ __all__ = [
     "ReduceResult",
     "RefuteResult",
     "Scattering",
+    "UserRoute",
     "ValueResult",
     "block_probability",
     "distinguish",
@@ -54,6 +56,7 @@ _HOMES = {
     "ReduceResult": "results",
     "RefuteResult": "results",
     "Scattering": "scattering",
+    "UserRoute": "tabulating",
     "ValueResult": "results",
     "block_probability": "model.chances",
     "distinguish": "experiment",

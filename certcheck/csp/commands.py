@@ -27,10 +27,8 @@ File = Annotated[
 Variables = Annotated[int, _option("N", "The number of variables.")]
 Constraints = Annotated[int, _option("M", "The number of constraints.")]
 Noise = Annotated[str, _option("P", "The chance that a planted constraint is replaced by a random one.")]
-Route = Annotated[
-    str,
-    _option("NAME", "dnf, intersection, automaton, subset-automaton, halfspace, ternary, parity or four-halfspaces."),
-]
+_ROUTES = "dnf, intersection, automaton, subset-automaton, halfspace, ternary, parity or four-halfspaces"
+Jobs = Annotated[int | None, _option("N", "The most threads to use; this search needs one.")]
 Shift = Annotated[str | None, _option("HEX", "Negate constraints by this shift; bit j negates coordinate j + 1.")]
 Group = Annotated[int | None, _option("SIZE", "Negate constraints by fresh random groups of this size.")]
 
@@ -43,13 +41,14 @@ def predicate(
     shift: Annotated[str | None, _option("HEX", "Ask whether this is a shift.")] = None,
     implies: Annotated[str | None, _option("NAME", "Ask whether the predicate implies this one.")] = None,
     time_limit: TimeLimit = None,
+    jobs: Jobs = None,
     certificate: CertificateFile = None,
     json: Json = False,
 ) -> None:
     """A predicate's mean, best pairwise and t-wise uniform values, 0-variability and shifts."""
     from certcheck.csp.text import predicate_lines
 
-    result = certcheck.csp.predicate(name, t=t, shift=shift, implies=implies, time_limit=time_limit)
+    result = certcheck.csp.predicate(name, t=t, shift=shift, implies=implies, time_limit=time_limit, jobs=jobs)
     finish(result, json=json, certificate=certificate, lines=list(predicate_lines(result)))
 
 
@@ -96,6 +95,7 @@ def value(
     method: Annotated[str, _option("NAME", "auto, enumerate, sat or polynomial.")] = "auto",
     degree: Annotated[int | None, _option("T", "The polynomial's degree; by default 2.")] = None,
     time_limit: TimeLimit = None,
+    jobs: Jobs = None,
     seed: Seed = 0,
     certificate: CertificateFile = None,
     json: Json = False,
@@ -103,7 +103,7 @@ def value(
     """Prove VAL, the largest fraction of the constraints that one assignment satisfies."""
     from certcheck.csp.text import live_value, value_lines
 
-    search: dict[str, Any] = {"time_limit": time_limit, "seed": seed, "progress": live_value}
+    search: dict[str, Any] = {"time_limit": time_limit, "jobs": jobs, "seed": seed, "progress": live_value}
     result = certcheck.csp.value(instance, method=method, degree=degree, **search)
     finish(result, json=json, certificate=certificate, lines=list(value_lines(result)))
 
@@ -115,21 +115,23 @@ def refute(
     method: Annotated[str, _option("NAME", "auto, block (constant size), tree (smallest DPLL tree) or sat.")] = "auto",
     output: Annotated[Path | None, _option("FILE", "Write the proof as text, one clause a line."), WRITES] = None,
     time_limit: TimeLimit = None,
+    jobs: Jobs = None,
     certificate: CertificateFile = None,
     json: Json = False,
 ) -> None:
     """Prove by resolution that an instance is unsatisfiable. A satisfiable one exits with 1."""
     from certcheck.csp.text import refutation_lines
 
-    result = certcheck.csp.refute(instance, method=method, time_limit=time_limit, output=output)
-    finish(result, json=json, certificate=certificate, lines=refutation_lines(result))
+    result = certcheck.csp.refute(instance, method=method, time_limit=time_limit, jobs=jobs).for_output(output)
+    files = [("Proof", output if result.status == "refuted" else None, result.save_proof)]
+    finish(result, json=json, certificate=certificate, lines=refutation_lines(result), files=files)
 
 
 @app.command()
 @command
 def reduce(
     instance: File,
-    route: Route,
+    route: Annotated[str, _option("NAME", f"{_ROUTES}; or your own module:Class.")],
     solving: SolvingOptions,
     assignment: Annotated[str | None, _option("SIGNS", "Like +-+ or 1,-2,3; by default the best one found.")] = None,
     coins: Annotated[str | None, _option("BITS", "Your own 0 or 1 for each example; then no chance.")] = None,
@@ -149,9 +151,9 @@ def reduce(
         "group": group,
         "optimum": optimum,
     }
-    files: dict[str, Any] = {"output": output, "witness": witness}
-    result = certcheck.csp.reduce(instance, route=route, **choices, **files, **solving.arguments())
-    solving.finish(result, lines=list(reduction_lines(result)))
+    result = certcheck.csp.reduce(instance, route=route, **choices, **solving.arguments())
+    files = [("Sample", output, result.save_sample), ("Witness", witness, result.save_witness)]
+    solving.finish(result, lines=list(reduction_lines(result)), files=files)
 
 
 @app.command()
@@ -170,7 +172,7 @@ def scatter(
 @command
 def distinguish(
     name: Name,
-    route: Route,
+    route: Annotated[str, _option("NAME", f"{_ROUTES}.")],
     learner: Annotated[str, _option("NAME", "memorize, least-squares, elimination, or your module:function.")],
     variables: Variables,
     constraints: Constraints,
@@ -189,6 +191,7 @@ def distinguish(
         Path | None, _option("FILE", "Write each run's draws and predictions: JSON lines."), WRITES
     ] = None,
     time_limit: TimeLimit = None,
+    jobs: Annotated[int, _option("N", "Runs of the learner at once, each in a thread.")] = 1,
     seed: Seed = 0,
     json: Json = False,
 ) -> None:
@@ -199,6 +202,6 @@ def distinguish(
     encoding: dict[str, Any] = {"route": route, "shift": shift, "group": group}
     learning: dict[str, Any] = {"learner": learner, "oracle": oracle, "draws": draws}
     promise: dict[str, Any] = {"beta": beta, "alpha": alpha, "eta": eta, "epsilon": epsilon}
-    running: dict[str, Any] = {"trials": trials, "output": output, "time_limit": time_limit, "seed": seed}
+    running: dict[str, Any] = {"trials": trials, "time_limit": time_limit, "jobs": jobs, "seed": seed}
     result = certcheck.csp.distinguish(name, **instances, **encoding, **learning, **promise, **running)
-    finish(result, json=json, lines=list(distinction_lines(result)))
+    finish(result, json=json, lines=list(distinction_lines(result)), files=[("Runs", output, result.save_runs)])

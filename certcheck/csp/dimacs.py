@@ -20,8 +20,9 @@ _LITERAL = re.compile(r"[-+]?[0-9]{1,18}")
 
 
 def as_instance(given: Any) -> Instance:
-    if isinstance(given, Instance):
-        return given
+    """An instance, the name of its file, or a result that holds one, as that of `generate` does."""
+    if isinstance(own := getattr(given, "instance", given), Instance):
+        return own
     if not isinstance(given, str | os.PathLike):
         raise InputError(f"the instance is a {type(given).__name__}; give a file name or an Instance")
     return read_instance(given)

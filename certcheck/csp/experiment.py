@@ -1,8 +1,11 @@
 """How often the distinguisher accepts planted and random instances, beside the proved bound."""
 
 import json
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from operator import call
 from typing import Any
 
 import numpy as np
@@ -96,6 +99,11 @@ class Distinction(Result):
         others = {name: getattr(self, name) for name in ("promised", "shift", "group", "finished")}
         return {**parts, **rationals, **others}
 
+    def save_runs(self, path: PathLike) -> None:
+        with whole_file(path) as stream:
+            for kind, rate in (("planted", self.planted), ("random", self.random)):
+                stream.writelines(json.dumps({"instance": kind, **run.to_json()}).encode() + b"\n" for run in rate.runs)
+
 
 def distinguish(
     name: Any,
@@ -117,6 +125,7 @@ def distinguish(
     trials: int = 100,
     output: PathLike | None = None,
     time_limit: Any = None,
+    jobs: int | None = 1,
     seed: int = 0,
 ) -> Distinction:
     """Run the distinguisher on planted and on random instances, sent through a reduction.
@@ -141,9 +150,10 @@ def distinguish(
         trials: The number of planted instances, and of random ones.
         output: Save each run's draws and predictions here, as JSON lines.
         time_limit: Seconds, after which no further trial starts.
+        jobs: How many runs of the learner go on at once, each in a thread; None for one a core.
         seed: Fixes every random choice.
     """
-    effort, predicate, learn = Effort(time_limit, seed=seed), as_predicate(name), as_learner(learner)
+    effort, predicate, learn = Effort(time_limit, jobs, seed), as_predicate(name), as_learner(learner)
     if oracle and learn in BUILT_IN.values():
         raise InputError(f"oracle is given, but the learner {learner} takes (X, y); leave oracle out")
     if alpha is not None and eta is None and beta is None:
@@ -165,27 +175,36 @@ def distinguish(
     excess_bits = draws * (chosen.dimension * chosen.bits_per_coordinate + 1) - scattering.p
     result = Distinction(Rate([]), Rate([]), scattering, 0, eta, Fraction(2) ** min(0, excess_bits), **negation(chosen))
 
-    def run(instance: Instance) -> tuple[Run, Reduction]:
+    def prepared(instance: Instance) -> tuple[Callable[[], Run], Reduction]:
+        """All random choices are made here, so that threads change none."""
         fresh = fresh_groups(instance, chosen, rng)
         reduction = Reduction(instance, route, chosen, rng.random(examples) < 0.5, fresh)
-        indices = rng.integers(examples, size=draws)
-        outcome = run_distinguisher(learn, *reduction.examples, beta=scattering.beta, indices=indices, oracle=oracle)
-        return outcome, reduction
+        terms: dict[str, Any] = {"beta": scattering.beta, "indices": rng.integers(examples, size=draws)}
+        return lambda: run_distinguisher(learn, *reduction.examples, **terms, oracle=oracle), reduction
 
+    def trial() -> Callable[[], tuple[Run, Run, bool]]:
+        instance, assignment = planter.instance(variables, constraints, rng)
+        on_planted, reduction = prepared(instance)
+        on_random, _ = prepared(Instance(predicate, variables, random_tuples(predicate, variables, constraints, rng)))
+        kept = int(chosen.mistakes(reduction.sources, reduction.coins, assignment).sum()) <= eta * examples
+        return lambda: (on_planted(), on_random(), kept)
+
+    threads = ThreadPoolExecutor(effort.workers)
     try:
         while result.random.trials < trials and not effort.spent:
-            instance, assignment = planter.instance(variables, constraints, rng)
-            on_planted, reduction = run(instance)
-            on_random, _ = run(Instance(predicate, variables, random_tuples(predicate, variables, constraints, rng)))
-            kept = int(chosen.mistakes(reduction.sources, reduction.coins, assignment).sum()) <= eta * examples
-            result = replace(result, promised=result.promised + kept)
-            result.planted.runs.append(on_planted)
-            result.random.runs.append(on_random)
+            batch = [trial() for _ in range(min(effort.workers, trials - result.random.trials))]
+            # In the caller's own thread, Ctrl-C reaches a running learner.
+            for on_planted, on_random, kept in threads.map(call, batch) if effort.workers > 1 else map(call, batch):
+                result = replace(result, promised=result.promised + kept)
+                result.planted.runs.append(on_planted)
+                result.random.runs.append(on_random)
     except KeyboardInterrupt:
         effort.interrupted = True
+    finally:
+        threads.shutdown(wait=False, cancel_futures=True)
     _require_a_hypothesis([*result.planted.runs, *result.random.runs])
     if output is not None:
-        _save_runs(result, output)
+        result.save_runs(output)
     return replace(result, finished=result.random.trials == trials, interrupted=effort.interrupted)
 
 
@@ -204,9 +223,3 @@ def _require_a_hypothesis(runs: list[Run]) -> None:
     """A learner that always raises is a mistake in the call, and no measurement."""
     if runs and all(run.failure and not run.failure.startswith(Overrun.__name__) for run in runs):
         raise InputError(f"the learner failed in every run, with {runs[0].failure:.300}; correct it")
-
-
-def _save_runs(result: Distinction, path: PathLike) -> None:
-    with whole_file(path) as stream:
-        for kind, rate in (("planted", result.planted), ("random", result.random)):
-            stream.writelines(json.dumps({"instance": kind, **run.to_json()}).encode() + b"\n" for run in rate.runs)

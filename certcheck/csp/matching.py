@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from certcheck.csp.model.basics import signs_text
 from certcheck.csp.model.instance import as_assignment
 from certcheck.csp.model.names import as_predicate, as_shift, shift_text
 from certcheck.csp.model.reduction import as_coins
@@ -47,6 +48,8 @@ def _match_instance(comparison: Comparison) -> None:
 def _match_reduction(comparison: Comparison) -> None:
     claim, instance = comparison.claim, comparison.claim["instance"]
     comparison.term("route", claim["route"], lambda value, _: value)
+    if "user_route" in claim:
+        comparison.not_compared.append("the table of the user's route")
     if claim["shift"] is not None:
         _match_shift(comparison, claim["shift"], instance["predicate"])
     if claim["group"] is not None:
@@ -57,9 +60,8 @@ def _match_reduction(comparison: Comparison) -> None:
         comparison.term("seed", str(claim["seed"]), rational)
     if claim["seed"] is None or "coins" in comparison.given:
         comparison.term("coins", claim["coins"], _bits)
-    comparison.term(
-        "assignment", _signs(claim["assignment"]), lambda value, _: _signs(as_assignment(value, instance["variables"]))
-    )
+    signs, variables = signs_text(claim["assignment"]), instance["variables"]
+    comparison.term("assignment", signs, lambda value, _: signs_text(as_assignment(value, variables)))
 
 
 def _match_shift(comparison: Comparison, claimed: str, predicate: str) -> None:
@@ -72,7 +74,3 @@ def _predicate_name(value: Any, _: str) -> str:
 
 def _bits(value: Any, _: str) -> str:
     return "".join("01"[coin] for coin in as_coins(value).tolist())
-
-
-def _signs(assignment: Any) -> str:
-    return "".join("+" if sign > 0 else "-" for sign in assignment)

@@ -12,7 +12,7 @@ from certcheck.runtime.pacing import stoppable
 
 
 def predicate(
-    name: Any, *, t: int = 2, shift: Any = None, implies: Any = None, time_limit: Any = None
+    name: Any, *, t: int = 2, shift: Any = None, implies: Any = None, time_limit: Any = None, jobs: int | None = None
 ) -> PredicateResult:
     """A predicate's mean, its best values over 2-wise to t-wise uniform distributions, its 0-variability and shifts.
 
@@ -22,8 +22,9 @@ def predicate(
         shift: Ask whether this is a shift, in hexadecimal.
         implies: Ask whether the predicate implies this one.
         time_limit: Seconds, after which the result has what is proved so far.
+        jobs: The most threads to use. This search needs one.
     """
-    effort, own, degrees = Effort(time_limit), as_predicate(name), degrees_up_to(t)
+    effort, own, degrees = Effort(time_limit, jobs), as_predicate(name), degrees_up_to(t)
     other = None if implies is None else as_predicate(implies)
     if other is not None and other.arity != own.arity:
         raise InputError(f"{other.name:.40} has arity {other.arity}, not {own.arity}; compare predicates of one arity")

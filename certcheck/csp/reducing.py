@@ -1,13 +1,14 @@
 """certcheck csp reduce"""
 
-import json
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
 from certcheck.checker.bounds import Bounds, check_bounds
 from certcheck.checker.proof import Proof
-from certcheck.csp.checker.reduction import judge_reduction
+from certcheck.csp.checker.reduction import ReductionFacts, judge_reduction
+from certcheck.csp.checker.user_route import table_route
 from certcheck.csp.dimacs import as_instance
 from certcheck.csp.generating import random_tuples
 from certcheck.csp.model.basics import Literals, Signs
@@ -18,12 +19,14 @@ from certcheck.csp.model.predicate import Predicate
 from certcheck.csp.model.reduction import Reduction, as_coins, example_count, route_of, seeded_coins
 from certcheck.csp.model.routes import ParityRoute, Route
 from certcheck.csp.results import ReduceResult
+from certcheck.csp.tabulating import Tabulation, UserRoute
 from certcheck.csp.values import best_assignment
-from certcheck.problem.errors import InputError
+from certcheck.problem.errors import InputError, ProofError
 from certcheck.problem.halfspace import Halfspace
 from certcheck.problem.margin import MarginProblem
 from certcheck.runtime.effort import Effort, Progress
-from certcheck.runtime.files import PathLike, whole_file
+from certcheck.runtime.files import PathLike
+from certcheck.runtime.functions import named_function
 from certcheck.runtime.pacing import portion
 
 # By default a group is so large that an assignment satisfies a fresh one at most once in this many times.
@@ -34,7 +37,7 @@ _LARGEST_DEFAULT_GROUP = 64
 def reduce(
     instance: Any,
     *,
-    route: str,
+    route: str | Callable[[int], UserRoute],
     assignment: Any = None,
     coins: Any = None,
     shift: Any = None,
@@ -50,8 +53,9 @@ def reduce(
     """Map an instance to a sample and an assignment to a hypothesis, and check completeness and soundness.
 
     Args:
-        instance: An `Instance`, or the name of a DIMACS file.
-        route: dnf, intersection, automaton, subset-automaton, halfspace, ternary, parity or four-halfspaces.
+        instance: An `Instance`, what `generate` returns, or the name of a DIMACS file.
+        route: dnf, intersection, automaton, subset-automaton, halfspace, ternary, parity or four-halfspaces; or the
+            class of a `UserRoute`, or its name as "module:Class".
         assignment: Signs like "+-+", or literals like [1, -2, 3]; by default the best assignment found.
         coins: Your own 0 or 1 for each example, like "1010". The result then has no `chance`.
         shift: Negate constraints by this shift, in hexadecimal; bit j negates coordinate j + 1.
@@ -65,17 +69,36 @@ def reduce(
         progress: Called with the lower and the upper bound as they improve.
     """
     effort, instance = Effort(time_limit, jobs, seed, progress), as_instance(instance)
-    chosen = choose_route(route, instance.predicate, instance.variables, len(instance), shift=shift, group=group)
-    reduction = _reduction_of(instance, route, chosen, coins, int(seed))
-    values = best_assignment(instance, effort) if assignment is None else as_assignment(assignment, instance.variables)
-    facts = judge_reduction(reduction, values, _halfspace_bounds(reduction, values, effort) if optimum else {})
+    given = None if assignment is None else as_assignment(assignment, instance.variables)
+    if isinstance(route, str) and ":" not in route:
+        chosen = choose_route(route, instance.predicate, instance.variables, len(instance), shift=shift, group=group)
+        reduction = _reduction_of(instance, route, chosen, coins, int(seed))
+        values = best_assignment(instance, effort) if given is None else given
+        facts = judge_reduction(reduction, values, _halfspace_bounds(reduction, values, effort) if optimum else {})
+    elif shift is not None or group is not None:
+        raise InputError("a route of your own takes no shift and no group; leave them out")
+    else:
+        facts = _judge_users_route(route, instance, given, coins, effort)
+    result = ReduceResult.of(facts, interrupted=effort.interrupted)
     if output is not None:
-        with whole_file(output) as stream:
-            stream.write(reduction.csv())
+        result.save_sample(output)
     if witness is not None:
-        with whole_file(witness) as stream:
-            stream.write(json.dumps(facts.witness.to_json()).encode() + b"\n")
-    return ReduceResult.of(facts, interrupted=effort.interrupted)
+        result.save_witness(witness)
+    return result
+
+
+def _judge_users_route(
+    route: Any, instance: Instance, given: Signs | None, coins: Any, effort: Effort
+) -> ReductionFacts:
+    if not isinstance(route, str) and not callable(route):
+        raise InputError(f"route is {route!r:.60}; give a route's name, or your own route's class")
+    try:
+        tabulation = Tabulation(named_function(route) if isinstance(route, str) else route, instance, effort)
+        values = best_assignment(instance, effort) if given is None else given
+        table = table_route(tabulation.name, tabulation.evidence(values), instance)
+        return judge_reduction(_reduction_of(instance, tabulation.name, table, coins, int(effort.seed)), values, {})
+    except ProofError as error:
+        raise InputError(f"the route cannot be used: {error}") from error
 
 
 def choose_route(name: str, predicate: Predicate, variables: int, constraints: int, *, shift: Any, group: Any) -> Route:

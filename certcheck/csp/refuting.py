@@ -1,10 +1,9 @@
 """certcheck csp refute"""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any
 
-from certcheck.csp.checker.refutation import check_refutation
-from certcheck.csp.checker.resolution import resolvents
+from certcheck.csp.checker.refutation import RefutationFacts, judge_refutation
 from certcheck.csp.dimacs import as_instance
 from certcheck.csp.model.basics import one_of, patterns_of
 from certcheck.csp.model.counting import least_leaves, violated_everywhere
@@ -13,40 +12,48 @@ from certcheck.csp.results import RefuteResult
 from certcheck.csp.search.derivation import block_refutation, shortest_tree_refutation
 from certcheck.csp.search.elaboration import GaveUp
 from certcheck.csp.search.sat import refutation, solve
+from certcheck.csp.search.waiting import answer_in_time
 from certcheck.runtime.effort import Effort
-from certcheck.runtime.files import PathLike, whole_file
-from certcheck.runtime.pacing import stoppable
+from certcheck.runtime.files import PathLike
 
 METHODS = ("auto", "block", "tree", "sat")
 _AUTO_TREE_VARIABLES = 10
 
 
 def refute(
-    instance: Any, *, method: str = "auto", time_limit: Any = None, output: PathLike | None = None
+    instance: Any,
+    *,
+    method: str = "auto",
+    time_limit: Any = None,
+    jobs: int | None = None,
+    output: PathLike | None = None,
 ) -> RefuteResult:
     """Prove by resolution that no assignment satisfies every constraint, or find one that does.
 
     Args:
-        instance: An `Instance`, or the name of a DIMACS file.
+        instance: An `Instance`, what `generate` returns, or the name of a DIMACS file.
         method: "block" is the constant-size proof, "tree" the smallest DPLL tree, "sat" a solver's proof; "auto"
             chooses by size.
         time_limit: Seconds, after which the result is undecided.
+        jobs: The most threads to use. This search needs one.
         output: Save the proof here, one clause a line.
     """
-    effort, instance = Effort(time_limit), as_instance(instance)
-    notes: tuple[str, ...] = ()
+    effort, instance = Effort(time_limit, jobs), as_instance(instance)
+    method, stated = one_of(method, "method", METHODS), {"instance": instance.to_json()}
+
+    def judged() -> RefutationFacts:
+        return judge_refutation(instance, stated | _search(instance, method, lambda: effort.spent))
+
     try:
-        with stoppable(effort) as stopped:
-            found = _search(instance, one_of(method, "method", METHODS), stopped)
-    except GaveUp as reason:
-        found, notes = {}, (str(reason),)
-    facts = check_refutation({"instance": instance.to_json(), **found})
-    if output is not None and facts.status == "refuted":
-        with whole_file(output) as stream:
-            stream.writelines(f"{line}\n".encode() for line in _proof_lines(instance, found["resolution"]))
-    elif output is not None:
-        notes += (f"There is no refutation, so {output} was not written.",)
-    return RefuteResult.of(facts, notes=notes, interrupted=effort.interrupted)
+        facts, reason = answer_in_time(judged, effort), "The search was stopped."
+    except GaveUp as stop:
+        facts, reason = None, str(stop)
+    notes = (reason,) if facts is None else ()
+    facts = facts or judge_refutation(instance, stated)
+    result = RefuteResult.of(facts, notes=notes, interrupted=effort.interrupted).for_output(output)
+    if output is not None and result.status == "refuted":
+        result.save_proof(output)
+    return result
 
 
 def _search(instance: Instance, method: str, stopped: Callable[[], bool]) -> dict[str, Any]:
@@ -64,19 +71,3 @@ def _search(instance: Instance, method: str, stopped: Callable[[], bool]) -> dic
     if answer.model is None:
         return {"resolution": refutation(formula, answer, stopped)}
     return {"assignment": answer.model.tolist()}
-
-
-def _proof_lines(instance: Instance, proof: dict[str, Any]) -> Iterator[str]:
-    def text(clause: Any) -> str:
-        return " ".join(map(str, [*sorted(clause, key=abs), 0]))
-
-    clauses = [tuple(axiom) for axiom in proof["axioms"]]
-    line_of = list(range(1, len(clauses) + 1))
-    yield from (f"{at}: {text(axiom)} axiom {instance.axioms[axiom]}" for at, axiom in enumerate(clauses, 1))
-    for chain in proof["chains"]:
-        previous, line = line_of[chain[0]], line_of[-1]
-        for step in resolvents(clauses, chain):
-            line += 1
-            yield f"{line}: {text(step.resolvent)} resolve {previous} {line_of[step.premise]} on {step.variable}"
-            previous = line
-        line_of.append(line)

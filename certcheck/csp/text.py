@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from certcheck.csp.experiment import Distinction
+from certcheck.csp.model.basics import signs_text
 from certcheck.csp.model.chances import bound_text, chance_text
 from certcheck.csp.results import PredicateResult, ReduceResult, RefuteResult, ValueResult
 from certcheck.report.console import show_progress
@@ -16,7 +17,7 @@ def _short(text: str) -> str:
 
 
 def assignment_lines(assignment: list[int] | None) -> list[str]:
-    return [] if assignment is None else [f"Assignment: {_short(''.join('-+'[sign > 0] for sign in assignment))}"]
+    return [] if assignment is None else [f"Assignment: {_short(signs_text(assignment))}"]
 
 
 def predicate_lines(facts: PredicateResult) -> Iterator[str]:
@@ -75,7 +76,8 @@ def reduction_lines(facts: ReduceResult) -> Iterator[str]:
         yield "The least error of the class was not computed, so the witness's mistakes only bound it from above."
     if facts.route in ("halfspace", "ternary"):
         yield "A score of 0 gets the label 0 here; to match that, give `certcheck opt` --gamma 0 --positive 0."
-    yield "The encoding is certcheck's own, after the paper's outline. No hardness is claimed."
+    origin = "" if facts.user_route else "The encoding is certcheck's own, after the paper's outline. "
+    yield f"{origin}No hardness is claimed."
 
 
 def distinction_lines(result: Distinction) -> Iterator[str]:

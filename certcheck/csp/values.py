@@ -7,27 +7,31 @@ from fractions import Fraction
 from itertools import combinations
 from typing import Any
 
+import numpy as np
+
 from certcheck.csp.checker.predicate import MAX_T
-from certcheck.csp.checker.value import check_value
+from certcheck.csp.checker.value import UpperBound, check_upper, enumerated, judge_value
 from certcheck.csp.dimacs import as_instance
-from certcheck.csp.model.basics import Signs, TooLarge, one_of, patterns_of
-from certcheck.csp.model.counting import Polynomial, formula, fourier_expansion, polynomial_bound, violated_everywhere
+from certcheck.csp.model.basics import Signs, TooLarge, one_of
+from certcheck.csp.model.counting import Polynomial, formula, fourier_expansion
 from certcheck.csp.model.instance import Instance
 from certcheck.csp.model.predicate import Predicate, TruthTable
 from certcheck.csp.model.symmetric import Symmetric
 from certcheck.csp.results import ValueResult
 from certcheck.csp.search.elaboration import GaveUp
 from certcheck.csp.search.sat import Answer, refutation, solve
+from certcheck.csp.search.waiting import answer_in_time
 from certcheck.csp.search.walk import good_assignment
 from certcheck.problem.counts import require_whole
 from certcheck.problem.errors import InputError
 from certcheck.runtime.effort import Effort, Progress
 from certcheck.runtime.files import PathLike
-from certcheck.runtime.pacing import stoppable
+from certcheck.runtime.pacing import portion
 
 METHODS = ("auto", "enumerate", "sat", "polynomial")
 _QUICK_CONFLICTS = 20_000
 _PROOF_SPACING = 3
+_TRIVIAL = UpperBound({"by": "trivial"})
 
 
 def value(
@@ -36,61 +40,77 @@ def value(
     method: str = "auto",
     degree: int | None = None,
     time_limit: Any = None,
+    jobs: int | None = None,
     seed: int = 0,
     progress: Progress | None = None,
 ) -> ValueResult:
     """Prove VAL, the largest fraction of the constraints that one assignment satisfies, or bounds on it.
 
     Args:
-        instance: An `Instance`, or the name of a DIMACS file.
+        instance: An `Instance`, what `generate` returns, or the name of a DIMACS file.
         method: How the upper bound is proved: "enumerate", "sat", "polynomial" or "auto".
         degree: For the method "polynomial", the degree of the polynomial above the predicate; by default 2.
         time_limit: Seconds, after which the result has what is proved so far.
+        jobs: The most threads to use. This search needs one.
         seed: Fixes every random choice.
         progress: Called with the lower and the upper bound as they improve.
     """
-    effort, instance = Effort(time_limit, seed=seed, progress=progress), as_instance(instance)
+    effort, instance = Effort(time_limit, jobs, seed, progress), as_instance(instance)
     if one_of(method, "method", METHODS) != "polynomial" and degree is not None:
         raise InputError(f"degree is {degree!r:.40}, but the method is {method}; give the method polynomial")
-    with stoppable(effort) as stopped:
-        search = _Search(instance, effort, stopped)
-        if method == "polynomial":
-            search.try_polynomial(require_whole(2 if degree is None else degree, "degree", 1, MAX_T))
-            search.walk()
-        elif method == "enumerate":
-            search.enumerate()
-        elif method == "sat" or not search.can_enumerate():
-            search.walk()
-            if method == "auto":
-                search.try_polynomials()
-            search.ask_solver()
-    evidence = {"instance": instance.to_json(), "assignment": search.assignment.tolist(), "upper": search.upper}
-    return ValueResult.of(check_value(evidence), notes=search.notes, interrupted=effort.interrupted)
+    search = _Search(instance, effort)
+    degree = require_whole(2 if degree is None else degree, "degree", 1, MAX_T)
+    answer_in_time(lambda: search.run(method, degree), effort)
+    facts = judge_value(instance, search.assignment, search.upper)
+    stop = ("The search was stopped.",) * (effort.spent and facts.value is None)
+    return ValueResult.of(facts, notes=search.notes or stop, interrupted=effort.interrupted)
 
 
 def best_assignment(instance: Instance, effort: Effort) -> Signs:
     """An optimal assignment of a tiny instance, and otherwise the best one that a short search finds."""
-    with stoppable(effort) as stopped:
-        search = _Search(instance, effort, stopped)
-        if not search.can_enumerate():
-            search.walk()
-            # The SAT solver is an optional help here, so it may be missing.
-            with suppress(GaveUp, InputError):
-                if search.violated:
-                    search.offer(solve(formula(instance, 0), instance.variables, stopped, _QUICK_CONFLICTS).model)
+    # The rest of the time is for what is done with the assignment.
+    with portion(effort, effort.seconds_left / 2) as part:
+        search = _Search(instance, part)
+        answer_in_time(search.find_assignment, part)
     return search.assignment
 
 
 class _Search:
-    """The best assignment so far, and the best evidence that every assignment violates `least` constraints."""
+    """The best assignment and the best checked upper bound so far. Both may be read while the search goes on."""
 
-    assignment: Signs
-
-    def __init__(self, instance: Instance, effort: Effort, stopped: Callable[[], bool]) -> None:
-        self.instance, self.effort, self.stopped = instance, effort, stopped
-        self.violated, self.least = len(instance) + 1, 0
-        self.upper: dict[str, Any] = {"by": "trivial"}
+    def __init__(self, instance: Instance, effort: Effort) -> None:
+        self.instance, self.effort = instance, effort
+        self.assignment, self.violated = np.ones(instance.variables, np.int8), len(instance) + 1
+        self.upper = _TRIVIAL
         self.notes: tuple[str, ...] = ()
+
+    @property
+    def least(self) -> int:
+        return self.upper.least
+
+    def stopped(self) -> bool:
+        return self.effort.spent
+
+    def run(self, method: str, degree: int) -> None:
+        if method == "polynomial":
+            self.try_polynomial(degree)
+            self.walk()
+        elif method == "enumerate":
+            self.enumerate()
+        elif method == "sat" or not self.can_enumerate():
+            self.walk()
+            if method == "auto":
+                self.try_polynomials()
+            self.ask_solver()
+
+    def find_assignment(self) -> None:
+        if not self.can_enumerate():
+            self.walk()
+            # The SAT solver is an optional help here, so it may be missing.
+            with suppress(GaveUp, InputError):
+                if self.violated and not self.stopped():
+                    clauses = formula(self.instance, 0)
+                    self.offer(solve(clauses, self.instance.variables, self.stopped, _QUICK_CONFLICTS).model)
 
     def offer(self, assignment: Signs | None) -> None:
         if assignment is not None and (violated := self.instance.violated(assignment)) < self.violated:
@@ -100,9 +120,10 @@ class _Search:
         self.offer(good_assignment(self.instance, self.effort.seed, self.stopped))
 
     def enumerate(self) -> None:
-        self.offer(patterns_of(violated_everywhere(self.instance).argmin(), self.instance.variables))
-        if self.violated:
-            self.upper = {"by": "enumeration"}
+        assignment, upper = enumerated(self.instance)
+        self.offer(assignment)
+        if upper.least:
+            self.upper = upper
 
     def can_enumerate(self) -> bool:
         try:
@@ -113,10 +134,10 @@ class _Search:
 
     def try_polynomial(self, degree: int) -> None:
         polynomial = _polynomial_above(self.instance.predicate, degree, self.stopped)
-        least = math.ceil((1 - polynomial_bound(self.instance, polynomial)) * len(self.instance))
-        if least > self.least or self.upper["by"] == "trivial":
-            terms = [{"monomial": subset, "coefficient": str(factor)} for subset, factor in polynomial.items()]
-            self.least, self.upper = max(0, least), {"by": "polynomial", "polynomial": terms}
+        terms = [{"monomial": subset, "coefficient": str(factor)} for subset, factor in polynomial.items()]
+        upper = check_upper(self.instance, {"by": "polynomial", "polynomial": terms})
+        if upper.least > self.least or self.upper is _TRIVIAL:
+            self.upper = upper
 
     def try_polynomials(self) -> None:
         """They prove something only where monomials meet, so at degree t from about n^t/t! constraints on."""
@@ -127,7 +148,7 @@ class _Search:
                 with suppress(TooLarge):
                     self.try_polynomial(degree)
         if not self.least:
-            self.upper = {"by": "trivial"}
+            self.upper = _TRIVIAL
 
     def ask_solver(self) -> None:
         """Ask for no violation, then one, and so on. Proofs cost more than answers, so only some answers get one."""
@@ -152,7 +173,7 @@ class _Search:
 
     def _prove(self, most: int, answer: Answer) -> None:
         proof = refutation(formula(self.instance, most), answer, self.stopped)
-        self.least, self.upper = most + 1, {"by": "resolution", "least_violated": most + 1, "resolution": proof}
+        self.upper = check_upper(self.instance, {"by": "resolution", "least_violated": most + 1, "resolution": proof})
 
     @contextmanager
     def _noting_a_stop(self) -> Iterator[None]:
@@ -187,7 +208,7 @@ def export(instance: Any, *, output: PathLike, form: str = "prime") -> Instance:
     """Write an instance as a CNF, for any SAT solver.
 
     Args:
-        instance: An `Instance`, or the name of a DIMACS file.
+        instance: An `Instance`, what `generate` returns, or the name of a DIMACS file.
         output: The file to write.
         form: "prime" keeps the satisfying assignments, and "full" also the violation counts.
     """

@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
-from itertools import product
 
 import numpy as np
 
 from certcheck.checker.checks import SAMPLE, THIS_W, Check
+from certcheck.csp.checker.user_route import TableRoute
 from certcheck.csp.model.basics import Flags, Literals, Signs, all_patterns, hadamard, numbers_of
 from certcheck.csp.model.dnf_routes import GroupRoute
 from certcheck.csp.model.instance import all_constraints, constraint_count
@@ -22,6 +22,8 @@ ENCODING = "encoding"
 MAX_EXHAUSTIVE_VARIABLES = 8
 MAX_EXHAUSTIVE_WORK = 100_000_000
 MAX_EXHAUSTIVE_SOURCES = 50_000
+# Where nothing was counted, there may be no fault or some.
+_UNKNOWN = (Fraction(0), Fraction(1))
 
 
 def identity_faults(route: Route, sources: Literals, coins: Flags, assignments: Signs) -> int:
@@ -30,8 +32,14 @@ def identity_faults(route: Route, sources: Literals, coins: Flags, assignments: 
     faults = 0
     for assignment in assignments:
         wrong = route.witness(assignment).predict(points) != labels
-        faults += int((wrong != route.mistakes(sources, coins, assignment)).sum())
+        expected = route.mistakes(sources, coins, assignment)
+        faults += int((wrong & ~expected if _is_one_sided(route) else wrong != expected).sum())
     return faults
+
+
+def _is_one_sided(route: Route) -> bool:
+    """A user's inexact route says only where its witness must be right."""
+    return isinstance(route, TableRoute) and not route.exact
 
 
 def with_both_coins(sources: Literals) -> tuple[Literals, Flags]:
@@ -53,21 +61,40 @@ def all_sources(route: Route) -> Literals:
 
 def enumerable(route: Route) -> Route | None:
     """The same route at the largest size, up to its own, at which everything can be listed."""
+    if isinstance(route, TableRoute):
+        listed = route.listed
+        sizes = listable_sizes(route.predicate.arity, route.variables)
+        return listed if listed is not None and listed.variables in sizes and _is_quick(listed) else None
     shapes = [route]
     if isinstance(route, GroupRoute):
         shapes = [replace(route, group=group) for group in range(min(route.group, 3), 0, -1)]
-    arity = route.predicate.arity
-    for shape, variables in product(shapes, range(min(route.variables, MAX_EXHAUSTIVE_VARIABLES), arity - 1, -1)):
-        smaller, sources = replace(shape, variables=variables), constraint_count(arity, variables) ** shape.members
-        if sources <= MAX_EXHAUSTIVE_SOURCES and sources * witness_cells(smaller) << variables <= MAX_EXHAUSTIVE_WORK:
-            return smaller
+    for shape in shapes:
+        for variables in listable_sizes(route.predicate.arity, route.variables, shape.members):
+            if _is_quick(smaller := replace(shape, variables=variables)):
+                return smaller
     return None
+
+
+def listable_sizes(arity: int, most: int, members: int = 1) -> list[int]:
+    """The numbers of variables at which there are few enough sources, from the largest down."""
+    sizes = range(min(most, MAX_EXHAUSTIVE_VARIABLES), arity - 1, -1)
+    return [size for size in sizes if constraint_count(arity, size) ** members <= MAX_EXHAUSTIVE_SOURCES]
+
+
+def within_work(sources: int, variables: int, cells_of_witness: int) -> bool:
+    return sources * cells_of_witness << variables <= MAX_EXHAUSTIVE_WORK
+
+
+def _is_quick(route: Route) -> bool:
+    sources = constraint_count(route.predicate.arity, route.variables) ** route.members
+    return within_work(sources, route.variables, witness_cells(route))
 
 
 def sample_checks(reduction: Reduction, assignment: Signs, mistakes: int, violated: int) -> Iterator[Check]:
     route, sources, coins = reduction.route, reduction.sources, reduction.coins
     faults = identity_faults(route, sources, coins, assignment[None])
-    yield Check("identity", THIS_W, "the witness errs exactly where the identity says, on this sample", faults, "=", 0)
+    where = "only on violated constraints" if _is_one_sided(route) else "exactly where the identity says"
+    yield Check("identity", THIS_W, f"the witness errs {where}, on this sample", faults, "=", 0)
 
     if reduction.fresh is None:
         allowed, reason = violated, "violated constraints"
@@ -80,20 +107,22 @@ def sample_checks(reduction: Reduction, assignment: Signs, mistakes: int, violat
         statement += ", which is vacuous: that allows a mistake on every example"
     yield Check("completeness", THIS_W, statement, mistakes, relation, allowed)
 
-    partners = route.partners(sources)
-    unpaired = int((route.partners(partners) != sources).any(axis=1).sum())
-    faults = unpaired + unfair_points(route, np.vstack([sources, partners]))
     statement = "each example has a twin with the other label, as likely under random constraints and fair coins"
+    if (partners := route.partners(sources)) is None:
+        yield Check("paired_labels", SAMPLE, "the route names no twins", _UNKNOWN, "=", 0, [("it has twins", False)])
+        return
+    unpaired = int(np.not_equal(np.asarray(route.partners(partners)), sources).any(axis=1).sum())
+    faults = unpaired + unfair_points(route, np.vstack([sources, partners]))
     yield Check("paired_labels", SAMPLE, statement, faults, "=", 0)
 
 
 def exhaustive_checks(route: Route) -> Iterator[Check]:
     if (small := enumerable(route)) is None:
         statement = f"there are too many constraints of arity {route.predicate.arity} to list"
-        # Nothing was counted, so there may be no fault or some.
-        unknown = (Fraction(0), Fraction(1))
+        if isinstance(route, TableRoute):
+            statement = "the route's table does not list every constraint at any size"
         for name in ("identity_everywhere", "fair_labels"):
-            yield Check(name, ENCODING, statement, unknown, "=", 0, [("every constraint can be listed", False)])
+            yield Check(name, ENCODING, statement, _UNKNOWN, "=", 0, [("every constraint can be listed", False)])
         return
     sources = all_sources(small)
     kind = f"pairs of groups of {small.group}" if isinstance(small, GroupRoute) else "constraints"

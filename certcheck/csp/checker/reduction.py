@@ -16,12 +16,14 @@ from certcheck.checker.proof import Proof
 from certcheck.checker.records import field
 from certcheck.csp.checker.evidence import assignment_field, instance_field, optional
 from certcheck.csp.checker.identities import exhaustive_checks, least_parity_mistakes, sample_checks
+from certcheck.csp.checker.user_route import PREFIX, TableRoute, table_route
 from certcheck.csp.model.basics import Flags, Signs, TooLarge
 from certcheck.csp.model.chances import bound_text, tail
 from certcheck.csp.model.counting import violated_everywhere
 from certcheck.csp.model.hypotheses import Hypothesis
 from certcheck.csp.model.instance import Instance, as_tuples
 from certcheck.csp.model.reduction import Reduction, as_coins, route_of
+from certcheck.csp.model.routes import Route
 from certcheck.problem.counts import counted
 from certcheck.problem.errors import ProofError
 from certcheck.problem.margin import MarginProblem
@@ -56,6 +58,12 @@ class ReductionFacts:
         return self.reduction.name
 
     @property
+    def user_route(self) -> dict[str, Any] | None:
+        """None for a built-in route."""
+        route = self.reduction.route
+        return {"exact": route.exact, "sha256": route.sha256} if isinstance(route, TableRoute) else None
+
+    @property
     def shift(self) -> str | None:
         return self.reduction.options()["shift"]
 
@@ -79,7 +87,7 @@ class ReductionFacts:
     @property
     def chance(self) -> Fraction | None:
         """Under `chance_premise`, the class fits the sample so well with at most this probability."""
-        return None if self.coin_source == "given" else self._chance_for_fair_labels
+        return None if self.coin_source == "given" or self.user_route else self._chance_for_fair_labels
 
     @property
     def chance_premise(self) -> str | None:
@@ -98,6 +106,8 @@ class ReductionFacts:
 
     def superseded(self) -> dict[str, Any]:
         """The first release recorded no source of the coins, and gave a chance for any coins."""
+        if self.user_route:
+            return {}
         return {"coin_source": None, "chance": fraction_text(self._chance_for_fair_labels)}
 
     @property
@@ -134,6 +144,11 @@ class ReductionFacts:
         )
 
     def _describe_chance(self) -> str:
+        if self.user_route:
+            return (
+                "The route is the user's own. The checks are about the recorded table of its values, not about its "
+                "code or other sizes, and no chance is stated."
+            )
         if self.chance is None:
             return "The coins come from no recorded seed, so they may have been chosen, and no chance is stated."
         coins = (
@@ -152,6 +167,7 @@ class ReductionFacts:
             "check": "reduce",
             "instance": self.instance.summary,
             **self.reduction.options(),
+            **({"user_route": self.user_route} if self.user_route else {}),
             "coin_source": self.coin_source,
             "seed": self.seed,
             **{name: getattr(self, name) for name in ("sample", "assignment", "violated", "mistakes")},
@@ -180,7 +196,11 @@ def check_reduction(
 def _reduction_field(evidence: dict[str, Any]) -> Reduction:
     instance, name = instance_field(evidence), field(evidence, "route", str)
     shift, group = optional(evidence, "shift", str), optional(evidence, "group", int)
-    route = route_of(name, instance.predicate, instance.variables, shift=shift, group=group)
+    route: Route
+    if name.startswith(PREFIX) and shift is None and group is None:
+        route = table_route(name, field(evidence, "user_route", dict), instance)
+    else:
+        route = route_of(name, instance.predicate, instance.variables, shift=shift, group=group)
     fresh = None if group is None else as_tuples(field(evidence, "fresh", list), route.predicate.arity, route.variables)
     coins, seed = as_coins(field(evidence, "coins", str)), optional(evidence, "seed", int)
     return Reduction(instance, name, route, coins, fresh, seed)
@@ -201,6 +221,7 @@ def judge_reduction(reduction: Reduction, assignment: Signs, bounds: dict[str, B
     evidence = {
         "instance": instance.to_json(),
         **reduction.options(),
+        **({"user_route": route.stated} if isinstance(route, TableRoute) else {}),
         "seed": reduction.seed,
         "fresh": None if reduction.fresh is None else reduction.fresh.tolist(),
         "assignment": assignment.tolist(),

@@ -66,7 +66,10 @@ class RefutationFacts:
 
 
 def check_refutation(evidence: dict[str, Any]) -> RefutationFacts:
-    instance = instance_field(evidence)
+    return judge_refutation(instance_field(evidence), evidence)
+
+
+def judge_refutation(instance: Instance, evidence: dict[str, Any]) -> RefutationFacts:
     if evidence.get("assignment") is not None:
         assignment = assignment_field(evidence, instance)
         if violated := instance.violated(assignment):

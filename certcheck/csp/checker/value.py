@@ -3,7 +3,7 @@
 import math
 from dataclasses import KW_ONLY, dataclass
 from fractions import Fraction
-from typing import Any
+from typing import Any, NamedTuple
 
 from certcheck.checker.bounds import Status
 from certcheck.checker.checks import fraction_text
@@ -11,7 +11,7 @@ from certcheck.checker.claims import Outcome, rational_field
 from certcheck.checker.records import field
 from certcheck.csp.checker.evidence import assignment_field, instance_field, optional
 from certcheck.csp.checker.resolution import replay
-from certcheck.csp.model.basics import one_of
+from certcheck.csp.model.basics import Signs, one_of, patterns_of
 from certcheck.csp.model.counting import Polynomial, dominates, formula, polynomial_bound, violated_everywhere
 from certcheck.csp.model.instance import Instance
 from certcheck.problem.counts import require_whole
@@ -72,21 +72,44 @@ class ValueFacts:
         return {"kind": "csp", "check": "value", "instance": self.instance.summary, **rationals, **others}
 
 
+class UpperBound(NamedTuple):
+    """Checked: every assignment violates at least `least` constraints."""
+
+    evidence: dict[str, Any]
+    least: int = 0
+    polynomial_bound: Fraction | None = None
+
+
 def check_value(evidence: dict[str, Any]) -> ValueFacts:
     instance = instance_field(evidence)
-    assignment, upper = assignment_field(evidence, instance), field(evidence, "upper", dict)
-    reason, least, bound = one_of(upper.get("by"), "the kind of upper bound", _REASONS), 0, None
+    assignment = assignment_field(evidence, instance)
+    return judge_value(instance, assignment, check_upper(instance, field(evidence, "upper", dict)))
+
+
+def judge_value(instance: Instance, assignment: Signs, upper: UpperBound) -> ValueFacts:
+    evidence = {"instance": instance.to_json(), "assignment": assignment.tolist(), "upper": upper.evidence}
+    bounds = instance.violated(assignment), upper.least, upper.evidence["by"], upper.polynomial_bound
+    return ValueFacts(instance, assignment.tolist(), *bounds, evidence=evidence)
+
+
+def check_upper(instance: Instance, upper: dict[str, Any]) -> UpperBound:
+    reason = one_of(upper.get("by"), "the kind of upper bound", _REASONS)
     if reason == "enumeration":
-        least = int(violated_everywhere(instance).min())
-    elif reason == "resolution":
+        return enumerated(instance)[1]
+    if reason == "resolution":
         least = require_whole(field(upper, "least_violated", int), "least_violated", 1, len(instance))
         replay(optional(upper, "resolution", dict), set(formula(instance, least - 1)))
-    elif reason == "polynomial":
+        return UpperBound(upper, least)
+    if reason == "polynomial":
         bound = polynomial_bound(instance, _dominating_polynomial(field(upper, "polynomial", list), instance))
-        least = max(0, math.ceil((1 - bound) * len(instance)))
-    return ValueFacts(
-        instance, assignment.tolist(), instance.violated(assignment), least, reason, bound, evidence=evidence
-    )
+        return UpperBound(upper, max(0, math.ceil((1 - bound) * len(instance))), bound)
+    return UpperBound(upper)
+
+
+def enumerated(instance: Instance) -> tuple[Signs, UpperBound]:
+    """A best assignment, and the bound that it meets."""
+    violated = violated_everywhere(instance)
+    return patterns_of(violated.argmin(), instance.variables), UpperBound({"by": "enumeration"}, int(violated.min()))
 
 
 def _dominating_polynomial(terms: list[Any], instance: Instance) -> Polynomial:

@@ -39,6 +39,10 @@ def numbers_of(patterns: Signs) -> Literals:
     return (patterns > 0) @ (1 << np.arange(patterns.shape[-1]))
 
 
+def signs_text(signs: Any) -> str:
+    return "".join("+" if sign > 0 else "-" for sign in signs)
+
+
 def all_patterns(arity: int) -> Signs:
     return patterns_of(np.arange(1 << arity), arity)
 

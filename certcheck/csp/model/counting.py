@@ -1,6 +1,5 @@
 """Counting violated constraints: at every assignment, by a polynomial, or inside a CNF."""
 
-from collections import Counter
 from fractions import Fraction
 from itertools import count, product
 
@@ -9,7 +8,7 @@ import numpy as np
 from certcheck.csp.model.basics import Literals, hadamard, on_the_cube, require_at_most
 from certcheck.csp.model.instance import MAX_CLAUSE_LITERALS, Clause, Instance
 from certcheck.csp.model.predicate import Predicate
-from certcheck.problem.numbers import over_common_denominator
+from certcheck.problem.numbers import INT64_LIMIT, Integers, integers, over_common_denominator, wide_enough
 
 MAX_ENUMERATED_VARIABLES = 22
 MAX_TREE_VARIABLES = 12
@@ -56,13 +55,27 @@ def polynomial_bound(instance: Instance, polynomial: Polynomial) -> Fraction:
     # A long coefficient counts several times.
     terms = len(instance) * sum(1 + numerator.bit_length() // 256 for numerator in numerators)
     require_at_most(terms, MAX_POLYNOMIAL_TERMS, "monomials to add up", "lower the degree")
-    sums: Counter[bytes] = Counter()
+    by_degree: dict[int, dict[int, int]] = {}
     for subset, numerator in zip(polynomial, numerators, strict=True):
-        literals = instance.constraints[:, _places(subset)]
-        monomials = np.sort(abs(literals)).astype(np.int32)
-        for monomial, sign in zip(monomials, np.sign(literals).prod(axis=1).tolist(), strict=True):
-            sums[monomial.tobytes()] += sign * numerator
-    return Fraction(sums.pop(b"", 0) + sum(map(abs, sums.values())), denominator * len(instance))
+        by_degree.setdefault(subset.bit_count(), {})[subset] = numerator
+    constant = by_degree.pop(0, {0: 0})[0] * len(instance)
+    others = sum(int(abs(_summed_coefficients(instance, own)).sum()) for own in by_degree.values())
+    return Fraction(constant + others, denominator * len(instance))
+
+
+def _summed_coefficients(instance: Instance, coefficients: dict[int, int]) -> Integers:
+    """For monomials of one degree: the coefficient of each set of variables in the sum over the constraints."""
+    literals = instance.constraints.astype(np.int32)[:, [_places(subset) for subset in coefficients]]
+    factors = wide_enough(integers(list(coefficients.values())), sum(map(abs, coefficients.values())) * len(instance))
+    terms = np.where(np.logical_xor.reduce(literals < 0, axis=2), -factors, factors).ravel()
+    # A key has the sorted variables as its digits. Before it could overflow, it gives way to its rank.
+    keys, base = np.zeros(len(terms), np.int64), instance.variables + 1
+    for digits in np.sort(abs(literals)).reshape(len(terms), -1).T:
+        if (int(keys.max()) + 1) * base >= INT64_LIMIT:
+            keys = np.unique(keys, return_inverse=True)[1]
+        keys = keys * base + digits
+    order = keys.argsort()
+    return np.add.reduceat(terms[order], np.flatnonzero(np.diff(keys[order], prepend=-1)))
 
 
 def formula(instance: Instance, most_violated: int) -> list[Clause]:

@@ -60,13 +60,13 @@ class Instance:
     def value_at(self, violated: int) -> Fraction:
         return 1 - Fraction(violated, len(self))
 
-    def clauses(self, forcing: Signs | None = None) -> list[list[Clause]]:
+    def clauses(self, forcing: Signs | None = None) -> list[tuple[Clause, ...]]:
         """For each constraint, the clauses that exclude these partial patterns: by default, the minimal ones."""
         forcing = self.predicate.primes(False) if forcing is None else forcing
         size = len(self) * (int(np.count_nonzero(forcing)) + len(forcing))
         require_at_most(size, MAX_CLAUSE_LITERALS, "entries in the instance's clauses", "use a smaller instance")
-        each = [np.sort(-(self.constraints[:, row != 0] * row[row != 0])).tolist() for row in forcing]
-        return [[tuple(clauses[at]) for clauses in each] for at in range(len(self))]
+        each = [_rows(np.sort(-(self.constraints[:, row != 0] * row[row != 0]))) for row in forcing]
+        return list(zip(*each, strict=True)) if each else [()] * len(self)
 
     @cached_property
     def axioms(self) -> dict[Clause, int]:
@@ -81,13 +81,13 @@ class Instance:
         """The tuples themselves, or a CNF: one clause for each rejected pattern (full) or minimal one (prime)."""
         predicate, header = self.predicate, "cnf"
         if one_of(form, "form", FORMS) == "tuples":
-            rows = self.constraints.tolist()
+            rows = _rows(self.constraints)
             header = "cnf" if predicate.name == f"SAT_{predicate.arity}" else f"csp {predicate.name}"
         else:
             rejected = np.flatnonzero(~predicate.table) if form == "full" else None
             forcing = None if rejected is None else all_patterns(predicate.arity)[rejected]
             rows = [clause for clauses in self.clauses(forcing) for clause in clauses]
-        body = "".join(" ".join(map(str, [*row, 0])) + "\n" for row in rows)
+        body = "".join(["%d " * len(row) % row + "0\n" for row in rows])
         return f"p {header} {self.variables} {len(rows)}\n{body}"
 
     def save(self, path: str | os.PathLike[str], *, form: str = "tuples") -> None:
@@ -109,6 +109,11 @@ class Instance:
 
     def to_json(self) -> dict[str, Any]:
         return {"predicate": self.predicate.name, "variables": self.variables, "constraints": self.constraints.tolist()}
+
+
+def _rows(table: Literals) -> list[Clause]:
+    """From the columns, since a list for each row would take several times as long."""
+    return list(zip(*table.T.tolist(), strict=True)) if table.size else [()] * len(table)
 
 
 def require_shape(predicate: Predicate, variables: Any, constraints: Any) -> int:

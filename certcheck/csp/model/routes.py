@@ -56,7 +56,7 @@ class Route:
         """Where the completeness identity says that the witness errs. This looks at no point and no hypothesis."""
         return ~self.holds(sources, assignment)
 
-    def partners(self, sources: Literals) -> Literals:
+    def partners(self, sources: Literals) -> Literals | None:
         """An involution of the sources that, with the other coin, gives the same point and the other label."""
         raise NotImplementedError
 

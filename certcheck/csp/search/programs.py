@@ -38,12 +38,15 @@ def solve_program(predicate: Predicate, t: int, stopped: Callable[[], bool]) -> 
     if isinstance(predicate, Huang) and _has_uniform_code(predicate, t):
         mass = Fraction(1, len(predicate.codewords))
         return _evidence({(number,): mass for number in numbers_of(predicate.codewords).tolist()}, None)
+    unsolved = {"distribution": None, "polynomial": None}
+    if stopped():
+        return unsolved
     orbits = predicate.orbits()
     moments = predicate.moments(predicate.monomials(t), orbits)
     if solution := _maximize(predicate.accepts_orbits(orbits).astype(np.int64), moments, stopped):
         masses, prices = solution
         return _evidence({orbits[column]: mass for column, mass in sorted(masses.items())}, prices)
-    return {"distribution": None, "polynomial": None}
+    return unsolved
 
 
 def _evidence(masses: dict[Orbit, Fraction], coefficients: list[Fraction] | None) -> dict[str, Any]:

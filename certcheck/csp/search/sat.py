@@ -1,8 +1,7 @@
-"""Asking CaDiCaL, through PySAT, for an assignment or a proof."""
+"""Asking CaDiCaL, through PySAT, for an assignment or a proof. In the main thread it would take over Ctrl-C."""
 
 import tempfile
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from typing import IO, Any, NamedTuple
 
 import numpy as np
@@ -81,12 +80,10 @@ def _conflicts(solver: Any) -> int:
 
 def _satisfiable(solver: Any, formula: list[Clause], most: int, stopped: Callable[[], bool]) -> bool:
     solver.append_formula(formula)
-    # In the main thread, PySAT would take over Ctrl-C.
-    with ThreadPoolExecutor(1) as thread:
-        while _conflicts(solver) < most:
-            if stopped():
-                raise GaveUp("The search was stopped.")
-            solver.conf_budget(_SLICE)
-            if (answer := thread.submit(solver.solve_limited).result()) is not None:
-                return answer
+    while _conflicts(solver) < most:
+        if stopped():
+            raise GaveUp("The search was stopped.")
+        solver.conf_budget(_SLICE)
+        if (answer := solver.solve_limited()) is not None:
+            return answer
     raise GaveUp(f"The SAT solver had no answer after {most:,} conflicts, which is its limit.")
