@@ -26,7 +26,7 @@ Norm = Annotated[str, _option("Problem", "P", "The L_p norm of the perturbations
 Nu = Annotated[str, _option("Problem", "N", "Judge the model at the smaller margin (1 − ν)γ.")]
 Delta = Annotated[str, _option("Problem", "D", "Allow an error of (1 + δ)·OPT.")]
 Epsilon = Annotated[str, _option("Problem", "E", "Allow a further ε·total.")]
-ModelFile = Annotated[Path, _option("Problem", "FILE", "The model: JSON with weights and, if it has one, intercept.")]
+ModelFile = Annotated[Path, _option("Problem", "FILE", "The model: JSON, a LIBLINEAR file or R's coefficients.")]
 Jobs = Annotated[int | None, _option("Search", "N", "Threads to use; by default every core.")]
 Seed = Annotated[int, _option("Search", "N", "Seed of the random choices.")]
 TimeLimit = Annotated[str | None, _option("Search", "SECONDS", "Stop after this long, with proved bounds.")]
@@ -37,7 +37,7 @@ PlotFile = Annotated[Path | None, _option("Output", "FILE", "Draw the result: .p
 
 @dataclass(frozen=True)
 class DataOptions:
-    path: Annotated[Path, Argument(metavar="DATA", help="CSV, TSV, LIBSVM, ARFF or NumPy; - for standard input.")]
+    path: Annotated[Path, Argument(metavar="DATA", help="CSV, LIBSVM, ARFF, NumPy, Parquet or xlsx; - for stdin.")]
     label: Annotated[
         str | None,
         _option("Data", "COLUMN", "The labels, by name or number; by default as the file declares, else last."),
@@ -65,6 +65,7 @@ class DataOptions:
     header: Annotated[
         bool | None, _flag("Data", "--header/--no-header", "Whether the first row has names, where that is unclear.")
     ] = None
+    sheet: Annotated[str | None, _option("Data", "NAME", "Excel: the sheet, if several have cells.")] = None
     dimension: Annotated[int | None, _option("Data", "N", "LIBSVM: the number of features.")] = None
     zero_based: Annotated[bool, _flag("Data", "--zero-based", "LIBSVM: the indices count from 0.")] = False
 

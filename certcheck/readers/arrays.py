@@ -31,7 +31,7 @@ def load_arrays(content: bytes) -> NDArray[Any] | dict[str, NDArray[Any]]:
             return loaded
         members = loaded.zip.infolist()
         if not all(member.filename.endswith(".npy") for member in members):
-            raise InputError("this is a spreadsheet or a zip archive; export or unpack it, and give the CSV file")
+            raise InputError("this is a zip archive, or a spreadsheet other than .xlsx; unpack or export it")
         if sum(member.file_size for member in members) > MAX_FILE_BYTES:
             raise InputError(f"it unpacks to more than {MAX_FILE_BYTES:,} bytes, which is the limit; subsample it")
         return {name: np.asarray(values) for name, values in loaded.items()}

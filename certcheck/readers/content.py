@@ -1,9 +1,11 @@
 """A file's bytes, and those bytes as lines of text."""
 
+import gzip
 import io
 import json
 import os
 import sys
+import zlib
 from collections.abc import Iterator
 from contextlib import nullcontext
 from itertools import islice
@@ -13,6 +15,9 @@ from certcheck.runtime.files import PathLike
 
 MAX_FILE_BYTES = 1 << 30
 _PIECE_BYTES = 1 << 20
+# A packed file may grow to this many bytes, or to this many times its size if that is more.
+_ALWAYS_UNPACKED_BYTES = 32 << 20
+_MOST_EXPANSION = 200
 
 
 def file_name(path: PathLike) -> str:
@@ -20,7 +25,7 @@ def file_name(path: PathLike) -> str:
 
 
 def read_bytes(path: PathLike) -> bytes:
-    """The whole file, or standard input for "-"."""
+    """The whole file, or standard input for "-", unpacked if it is gzip."""
     if not isinstance(path, str | os.PathLike):
         raise InputError(f"the file name is a {type(path).__name__}; give a string or a Path")
     try:
@@ -33,7 +38,31 @@ def read_bytes(path: PathLike) -> bytes:
         raise InputError(f"cannot read {file_name(path)}: {error.strerror or error}; check the file name") from error
     if too_large or len(content) > MAX_FILE_BYTES:
         raise InputError(f"{file_name(path)} has more than {MAX_FILE_BYTES:,} bytes, which is the limit; subsample it")
-    return content
+    try:
+        return _gunzipped(content) if content.startswith(b"\x1f\x8b") else content
+    except InputError as error:
+        raise InputError(f"{file_name(path)}: {error}") from None
+
+
+def _gunzipped(content: bytes) -> bytes:
+    unpacked = io.BytesIO()
+    try:
+        with gzip.open(io.BytesIO(content)) as stream:
+            while piece := stream.read(_PIECE_BYTES):
+                require_unpackable(unpacked.tell() + len(piece), content)
+                unpacked.write(piece)
+    except (OSError, EOFError, zlib.error) as error:
+        raise InputError(f"gzip cannot unpack it ({error}); copy or pack it again") from None
+    return unpacked.getvalue()
+
+
+def require_unpackable(size: int, packed: bytes) -> None:
+    limit = min(MAX_FILE_BYTES, max(_ALWAYS_UNPACKED_BYTES, _MOST_EXPANSION * len(packed)))
+    if size > limit:
+        raise InputError(
+            f"it unpacks to more than {limit:,} bytes, which is the limit for a file of {len(packed):,}; "
+            "subsample it, or give it as plain CSV"
+        )
 
 
 def text_lines(content: bytes) -> Iterator[str]:

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -12,15 +11,12 @@ from certcheck.problem.counts import counted, require_whole
 from certcheck.problem.errors import InputError
 from certcheck.problem.numbers import Integers
 from certcheck.problem.sample import Sample
-from certcheck.readers.arff import is_arff, read_arff
-from certcheck.readers.arrays import is_numpy, read_numpy
 from certcheck.readers.class_weights import weighted_by_class
-from certcheck.readers.content import file_name, read_bytes, text_lines
-from certcheck.readers.delimited import read_delimited
+from certcheck.readers.content import file_name, read_bytes
 from certcheck.readers.encoding import Encoding, Features, fill_options, stated_fills
 from certcheck.readers.features import feature, has_many_words, numbers, spell_as_declared
+from certcheck.readers.formats import format_and_table
 from certcheck.readers.labels import LabelKey, label_list, signed_labels
-from certcheck.readers.libsvm import is_libsvm, read_libsvm
 from certcheck.readers.pairs import split_list
 from certcheck.readers.roles import named_columns, roles
 from certcheck.readers.samples import as_read
@@ -31,6 +27,7 @@ from certcheck.spelling import label_key, label_name
 
 # A name, or a number from 1.
 Column = str | int
+_FORMAT_OPTIONS = ("header", "sheet", "dimension", "zero_based")
 
 
 def read(
@@ -48,10 +45,11 @@ def read(
     class_weight: Any = None,
     drop_missing: bool = False,
     header: bool | None = None,
+    sheet: str | None = None,
     dimension: int | None = None,
     zero_based: bool = False,
 ) -> Sample:
-    """Read CSV, TSV, blank-separated, LIBSVM, ARFF or NumPy data, from standard input if `path` is "-".
+    """Read delimited text, LIBSVM, ARFF, NumPy, Parquet or .xlsx, perhaps gzipped; standard input if `path` is "-".
 
     A column is a name, or a number from 1. `label` and `weight` name the columns of the labels and the rows' weights.
     `drop` leaves columns out, and `keep` makes features of columns that look like IDs. `positive` is the label that
@@ -60,10 +58,11 @@ def read(
     `categorical` encodes columns one-hot. `impute` gives the numbers that fill columns' gaps, as a mapping or as text
     like "age=35", and `missing_indicator` also marks a column's gaps, in a further feature.
     `class_weight` multiplies the weights by class: "balanced", a mapping from labels, or text like "bad=5,good=1".
+    `sheet` names a workbook's sheet.
 
     The sample's `notes` say how the file was understood.
     """
-    options = {
+    options: dict[str, Any] = {
         "label": None if label is None else str(label),
         "positive": None if positive is None else label_name(positive),
         "classes": None if classes is None else _two_classes(classes),
@@ -75,21 +74,17 @@ def read(
         "weight": None if weight is None else str(weight),
         "drop_missing": _flag(drop_missing, "drop_missing"),
         "header": None if header is None else _flag(header, "header"),
+        "sheet": None if sheet is None else str(sheet),
         "dimension": None if dimension is None else require_whole(dimension, "dimension", 1),
         "zero_based": _flag(zero_based, "zero_based"),
     }
     content = read_bytes(path)
     try:
-        kind, table = _table(content, options)
+        kind, table = format_and_table(content, *(options[name] for name in _FORMAT_OPTIONS))
         del content
         return weighted_by_class(_sample(table, {"format": kind, **options}), class_weight)
     except InputError as error:
         raise InputError(f"{file_name(path)}: {error}") from None
-
-
-def read_table(path: PathLike) -> Table:
-    """The file's cells, as `read` finds them without options."""
-    return _table(read_bytes(path), {"header": None, "dimension": None, "zero_based": False})[1]
 
 
 def _column_list(columns: Any) -> list[str]:
@@ -109,21 +104,6 @@ def _two_classes(classes: Any) -> list[str]:
     if len(given) != 2 or label_name(given[0]) == label_name(given[1]):
         raise InputError(f"classes is {classes!r:.60}; give two different labels, like A,B")
     return [label_name(name) for name in given]
-
-
-def _table(content: bytes, options: dict[str, Any]) -> tuple[str, Table]:
-    """The content tells the format, since files are named anything and standard input is not named at all."""
-    lines = [] if is_numpy(content) else list(islice(filter(str.strip, text_lines(content)), 2000))
-    kind = "numpy" if is_numpy(content) else "arff" if is_arff(lines) else "libsvm" if is_libsvm(lines) else "text"
-    if kind != "libsvm" and (options["dimension"] or options["zero_based"]):
-        raise InputError("this is not a LIBSVM file; leave out --dimension and --zero-based")
-    if kind == "text":
-        return kind, read_delimited(content, options["header"])
-    if options["header"] is not None:
-        raise InputError("this is not delimited text, so it has no header row; leave out --header and --no-header")
-    if kind == "libsvm":
-        return kind, read_libsvm(content, options["dimension"], options["zero_based"])
-    return kind, read_numpy(content) if kind == "numpy" else read_arff(content)
 
 
 def _sample(table: Table, source: dict[str, Any]) -> Sample:

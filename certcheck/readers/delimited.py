@@ -7,17 +7,15 @@ from itertools import chain, islice
 from certcheck.problem.counts import counted
 from certcheck.problem.errors import InputError
 from certcheck.readers.content import most_lines, text_lines
-from certcheck.readers.heading import NUMBER, split_heading
+from certcheck.readers.heading import FIRST_ROWS, NUMBER, split_heading
 from certcheck.readers.separators import COMMENTS, SEPARATORS, find_separator, split_rows
 from certcheck.readers.table import Row, Table, text_columns
 
-_FIRST_ROWS = 200
-
 
 def read_delimited(content: bytes, header: bool | None) -> Table:
-    separator = find_separator(list(islice(filter(str.strip, text_lines(content)), _FIRST_ROWS)))
+    separator = find_separator(list(islice(filter(str.strip, text_lines(content)), FIRST_ROWS)))
     rows = split_rows(text_lines(content), separator)
-    first = list(islice(rows, _FIRST_ROWS))
+    first = list(islice(rows, FIRST_ROWS))
     if not first:
         raise InputError("there are no rows; give at least one point")
     width = _width(first)
@@ -38,10 +36,9 @@ def read_delimited(content: bytes, header: bool | None) -> Table:
     columns, numbers = text_columns(body(), most_lines(content), width)
     if comments:
         notes.append(f"Skipped {counted(len(comments), 'comment')}, first in row {comments[0]}.")
-    while len(columns) > 1 and not (names and names[len(columns) - 1]) and (columns[-1] == "").all():
-        columns.pop()
     description = f"{SEPARATORS[separator]}-separated text {'with' if names else 'without'} a header"
-    table = Table(columns, numbers, description, names and names[: len(columns)], notes)
+    table = Table(columns, numbers, description, names, notes)
+    table.drop_empty_last_columns()
     if separator == ";" or (b"," in content and (separator != "," or b'"' in content)):
         table.comma_beside = separator
     _require_no_commented_rows(table)

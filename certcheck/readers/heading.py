@@ -7,6 +7,8 @@ from certcheck.problem.errors import InputError
 from certcheck.readers.table import MISSING, Row, listed
 
 NUMBER = re.compile(r"[-+]?(?:[.,]?\d[\d.,/]*(?:e[-+]?\d+)?|inf|infinity)", re.IGNORECASE)
+# So many rows are looked at to find the separator and the header.
+FIRST_ROWS = 200
 _HINT = "add --header if it names the columns, or --no-header if it is data"
 
 

@@ -14,6 +14,7 @@ from certcheck.problem.halfspace import Halfspace
 from certcheck.problem.numbers import MAX_DIGITS, exact
 from certcheck.readers.arrays import is_numpy, load_arrays
 from certcheck.readers.content import file_name, read_bytes, text_lines
+from certcheck.readers.foreign_models import coefficient_fields, liblinear_fields
 from certcheck.readers.table import listed
 from certcheck.registry import CHECKERS, KEYS_OF_OUTPUT_WITHOUT_KIND
 from certcheck.runtime.files import PathLike
@@ -32,7 +33,9 @@ _FORM = 'write {"weights": [0.5, -1], "intercept": 2}'
 
 
 def read_model(path: PathLike) -> Halfspace:
-    """Read JSON like {"weights": [...], "intercept": ...}, or only the weights as text or a NumPy file.
+    """Read JSON like {"weights": [...], "intercept": ...}, or another program's model file.
+
+    That may be a LIBLINEAR model, a table of coefficients from R, or only the weights as text or a NumPy file.
 
     Args:
         path: The model file.
@@ -52,6 +55,10 @@ def _document(content: bytes) -> Any:
     text = "".join("\n" if line.startswith("```") else line for line in text_lines(content))
     if not text.strip():
         raise InputError(f"the file is empty; {_FORM}")
+    if text.lstrip().startswith("solver_type"):
+        return liblinear_fields(text)
+    if not text.lstrip().startswith(("{", "[")) and (table := coefficient_fields(text)):
+        return table
     if re.match(r'[\s,;"]*[-+−.\d]', text):
         return _numbers(text)
     try:
@@ -88,7 +95,7 @@ def unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 def plain_model(model: Any) -> Halfspace:
-    """A vector, or a mapping with the fields of a model file."""
+    """A vector, a pair (weights, intercept), or a mapping with the fields of a model file."""
     try:
         return _halfspace(model)
     except RecursionError:
@@ -98,7 +105,9 @@ def plain_model(model: Any) -> Halfspace:
 def _halfspace(model: Any) -> Halfspace:
     if isinstance(model, list) and len(model) == 1 and isinstance(model[0], Mapping):
         model = model[0]
-    fields = _fields(model) if isinstance(model, Mapping) else {"weights": model}
+    if isinstance(model, tuple) and len(model) == 2 and _is_array(model[0]):
+        model = {"weights": model[0], "intercept": model[1]}
+    fields = _one_logit(_fields(model)) if isinstance(model, Mapping) else {"weights": model}
     weights = fields["weights"]
     if not hasattr(weights, "items"):
         weights = _vector(weights, "weights", lone=True)
@@ -113,6 +122,30 @@ def _halfspace(model: Any) -> Halfspace:
     if digits is not None and digits not in range(1, MAX_DIGITS):
         raise InputError(f"the model's digits is {digits}; give the number of digits that were kept, or remove it")
     return Halfspace(weights, intercept[0], features, classes, int(ties), digits=int(digits) if digits else None)
+
+
+def _is_array(value: Any) -> bool:
+    return isinstance(value, list | tuple) or (hasattr(value, "__array__") and np.ndim(value) > 0)
+
+
+def _one_logit(fields: dict[str, Any]) -> dict[str, Any]:
+    """A head with a row of weights for each of two classes predicts by their difference, and at a tie the first."""
+    weights = fields["weights"]
+    rows = list(weights) if _is_array(weights) and not hasattr(weights, "items") else []
+    if len(rows) != 2 or not all(map(_is_array, rows)):
+        return fields
+    first, second = (_vector(row, "weights") for row in rows)
+    intercepts = _vector(fields["intercept"], "intercept", lone=True) if "intercept" in fields else None
+    if len(first) == len(second) == 1 and len(intercepts or ()) != 2:
+        # A column of two weights.
+        return fields
+    if len(first) != len(second) or len(intercepts or (0, 0)) != 2 or "digits" in fields:
+        raise InputError("the model has 2 rows of weights; give each class an equally long row and its own intercept")
+    differences = [
+        exact(plus, "a weight of the second class") - exact(minus, "a weight of the first class")
+        for minus, plus in [*zip(first, second, strict=True), intercepts or (0, 0)]
+    ]
+    return {"ties": -1} | fields | {"weights": differences[:-1], "intercept": differences[-1]}
 
 
 def _fields(document: Mapping[Any, Any]) -> dict[str, Any]:
@@ -166,7 +199,10 @@ def _vector(values: Any, name: str, *, lone: bool = False) -> list[Any]:
     rows = [_vector(row, name) for row in values if isinstance(row, list | tuple | np.ndarray)]
     if rows and len(rows) == len(values):
         if len(rows) > 1 and any(len(row) != 1 for row in rows):
-            raise InputError(f"the model has {len(rows)} rows of {name}, as for several classes; give one row")
+            raise InputError(
+                f"the model has {len(rows)} rows of {name}, as for several classes; "
+                "give one row, or for two logits (weights, intercepts) with a row for each class"
+            )
         return [value for row in rows for value in row]
     if not values:
         raise InputError(f"the model's list of {name} is empty; fill it in")

@@ -6,7 +6,8 @@ import numpy as np
 
 from certcheck.problem.sample import Sample
 from certcheck.readers.columns import WEIGHT_COLUMN, is_unnamed, looks_like_ids
-from certcheck.readers.data import read_table
+from certcheck.readers.content import read_bytes
+from certcheck.readers.formats import format_and_table
 from certcheck.readers.table import Table
 from certcheck.runtime.files import PathLike
 from certcheck.spelling import folded, in_default_order, label_name
@@ -14,7 +15,7 @@ from certcheck.spelling import folded, in_default_order, label_name
 
 def likely_reading(path: PathLike, sample: Sample, recorded: dict[str, Any]) -> dict[str, Any]:
     """The recorded options, and the roles of the file's columns that are not the sample's features."""
-    table = read_table(path)
+    _, table = format_and_table(read_bytes(path))
     if not (table.names and sample.features) or len(table.rows) != len(sample):
         return recorded
     categorical = recorded.get("categorical", [])

@@ -39,7 +39,7 @@ def roles(table: Table, options: dict[str, Any]) -> tuple[list[int], int, int | 
     free = [column for column in range(len(table.columns)) if column not in given and column != weight]
     # What a sample needs is never taken for row names.
     needed = (label is None) + (not kept)
-    free = _without_row_names(table, free, needed, is_text=options["format"] == "text")
+    free = _without_row_names(table, free, needed, is_text=options["format"] in ("text", "xlsx"))
     is_guess = label is None and not table.labels
     if label is None:
         label = _default_label(table, free)

@@ -79,6 +79,11 @@ class Table:
     def keep(self, chosen: NDArray[np.bool_]) -> None:
         self.columns, self.rows = [column[chosen] for column in self.columns], self.rows[chosen]
 
+    def drop_empty_last_columns(self) -> None:
+        while len(self.columns) > 1 and not self.name(len(self.columns) - 1) and (self.columns[-1] == "").all():
+            self.columns.pop()
+        self.names = self.names and self.names[: len(self.columns)]
+
     def missing(self, column: int) -> NDArray[np.bool_]:
         cells = self.columns[column]
         if cells.dtype != TEXT:
