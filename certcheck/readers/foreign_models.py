@@ -4,7 +4,7 @@ from typing import Any
 
 from certcheck.problem.errors import InputError
 from certcheck.problem.numbers import exact
-from certcheck.readers.heading import NUMBER
+from certcheck.readers.heading import FIRST_ROWS, NUMBER
 from certcheck.readers.separators import find_separator, split_rows
 from certcheck.readers.table import listed
 from certcheck.spelling import folded
@@ -39,7 +39,8 @@ def liblinear_fields(text: str) -> dict[str, Any]:
 def coefficient_fields(text: str) -> dict[str, Any] | None:
     """A row for each term, with its name and then its estimate. None if the text is no such table."""
     lines = [line for line in text.splitlines(keepends=True) if line.strip()]
-    rows = [[cell.strip() for cell in row] for _, row in split_rows(iter(lines), find_separator(lines[:200]))]
+    separator = find_separator(lines[:FIRST_ROWS])
+    rows = [[cell.strip() for cell in row] for _, row in split_rows(lines, separator)]
     while rows and not any(row[-1] for row in rows if row) and all(len(row) > 1 for row in rows):
         rows = [row[:-1] for row in rows]
     if not rows or len(rows[-1]) < 2:
@@ -55,7 +56,7 @@ def coefficient_fields(text: str) -> dict[str, Any] | None:
     if not rows or len(names) != width or len(estimates) != 1 or any(len(row) != width for row in rows):
         return None
     (column,) = estimates
-    if width > 2 and not set(names[:column]) <= set(_TERMS):
+    if not set(names[:column]) <= set(_TERMS):
         return None
     if names[column] == "or" or any(word in names[column] for word in ("odds", "exp(", "ratio")):
         raise InputError(f"the column {names[column]!r:.60} seems to hold odds ratios; give the coefficients themselves")
@@ -64,11 +65,12 @@ def coefficient_fields(text: str) -> dict[str, Any] | None:
         return None
     if len(set(terms)) < len(terms):
         raise InputError(f"the term {max(terms, key=terms.count)!r:.60} has several rows; give each one estimate")
-    return {"weights": {term: _estimate(row[column], term) for term, row in zip(terms, rows, strict=True)}}
+    # write.csv2 has decimal commas between semicolons.
+    cells = [row[column].replace(",", ".") if separator == ";" else row[column] for row in rows]
+    return {"weights": dict(zip(terms, map(_estimate, cells, terms), strict=True))}
 
 
 def _estimate(cell: str, term: str) -> Any:
     if cell == "NA":
         raise InputError(f"the estimate of {term!r:.60} is NA; write 0, as R's predict does, or fit without that term")
-    # A comma that is left in a cell is the decimal mark of write.csv2.
-    return exact(cell.replace("−", "-").replace(",", "."), f"the estimate of {term!r:.60}")
+    return exact(cell, f"the estimate of {term!r:.60}")

@@ -57,7 +57,8 @@ def _document(content: bytes) -> Any:
         raise InputError(f"the file is empty; {_FORM}")
     if text.lstrip().startswith("solver_type"):
         return liblinear_fields(text)
-    if not text.lstrip().startswith(("{", "[")) and (table := coefficient_fields(text)):
+    has_names = not text.lstrip().startswith(("{", "[")) and re.search(r"[^\W\deE]", text)
+    if has_names and (table := coefficient_fields(text)):
         return table
     if re.match(r'[\s,;"]*[-+−.\d]', text):
         return _numbers(text)

@@ -3,12 +3,13 @@
 import math
 from collections.abc import Sequence
 from decimal import Decimal
+from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
 from certcheck.problem.counts import counted
 from certcheck.problem.halfspace import Halfspace
 from certcheck.problem.sample import Sample
-from certcheck.problem.wording import rounded
+from certcheck.problem.wording import brief, percent, rounded
 
 if TYPE_CHECKING:
     from certcheck.solve.certify import CertifyResult
@@ -53,12 +54,25 @@ def formula(model: Halfspace, sample: Sample) -> str:
 
 def opt_lines(result: "BoundedResult") -> list[str]:
     title = "An optimal halfspace" if result.lower == result.upper else "The best halfspace found"
-    return [_witness_line(title, result), *stop_lines(result)]
+    errors = result.problem.sample.weight_by_class(result.problem.wrong(result.witness))
+    return [_witness_line(title, result), *class_lines("Its error", errors, result.problem.sample), *stop_lines(result)]
+
+
+def class_lines(title: str, errors: dict[str, Fraction], sample: Sample) -> list[str]:
+    """A line on the errors in each class, unless there are none."""
+    totals = sample.weight_by_class(sample.labels != 0)
+    parts = [
+        f"{brief(error)} of {brief(totals[name])} ({percent(error, totals[name])}) in {name!r}"
+        for name, error in errors.items()
+        if totals[name]
+    ]
+    return [f"{title} by class: {', '.join(parts)}."] if any(errors.values()) else []
 
 
 def _witness_line(title: str, result: "BoundedResult") -> str:
     score = formula(result.witness, result.problem.sample)
-    return f"{title}, with error {result.upper} of {result.total} (rounded; --json is exact): {score}"
+    error = f"{brief(result.upper)} of {brief(result.total)}"
+    return f"{title}, with error {error} (rounded; --json is exact): {score}"
 
 
 def stop_lines(result: "BoundedResult | CurveResult") -> list[str]:
@@ -69,11 +83,15 @@ def stop_lines(result: "BoundedResult | CurveResult") -> list[str]:
 
 
 def certify_lines(result: "CertifyResult") -> list[str]:
-    lines = [_ratio_line(result), f"The best constant classifier has error {result.constant_error}"]
+    lines = [_ratio_line(result), *class_lines("The model's error", result.errors_by_class, result.problem.sample)]
+    lines.append(f"The best constant classifier has error {brief(result.constant_error)}")
     lines[-1] += ", and would pass too." if result.constant_passes else "."
     if result.verdict == "fail" and result.upper < result.error:
         lines.append(_witness_line("A better halfspace", result))
-    return lines + stop_lines(result)
+    lines += stop_lines(result)
+    if result.verdict == "undecided" and result.least_delta is not None:
+        lines.append(f"They prove a pass at δ = {rounded(result.least_delta, 'up', 3)}.")
+    return lines
 
 
 def _ratio_line(result: "CertifyResult") -> str:
@@ -81,7 +99,8 @@ def _ratio_line(result: "CertifyResult") -> str:
     if low is None or not result.error:
         return "The model makes no error." if not result.error else "OPT is 0, so no factor 1 + δ covers an error."
     if low == high:
-        return f"error/OPT = {low}" + (f" ≈ {rounded(low)}." if low.denominator > 1 else ".")
+        exactly = f" = {low}" if low.denominator < 1000 else ""
+        return f"error/OPT{exactly}" + (f" ≈ {rounded(low)}." if low.denominator > 1 else ".")
     # Rounded outwards, so that the range stays true.
     least = Decimal(math.floor(low * 1000)).scaleb(-3)
     if high is None:
