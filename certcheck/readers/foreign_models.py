@@ -59,7 +59,9 @@ def coefficient_fields(text: str) -> dict[str, Any] | None:
     if not set(names[:column]) <= set(_TERMS):
         return None
     if names[column] == "or" or any(word in names[column] for word in ("odds", "exp(", "ratio")):
-        raise InputError(f"the column {names[column]!r:.60} seems to hold odds ratios; give the coefficients themselves")
+        raise InputError(
+            f"the column {names[column]!r:.60} seems to hold odds ratios; give the coefficients themselves"
+        )
     terms = [row[column - 1].strip("`") for row in rows]
     if any(not term or NUMBER.fullmatch(term) for term in terms):
         return None

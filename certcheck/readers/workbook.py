@@ -4,6 +4,7 @@ import io
 import warnings
 import zipfile
 import zlib
+from functools import partial
 from typing import Any
 
 from certcheck.problem.errors import InputError, require_extra
@@ -29,8 +30,10 @@ def read_workbook(content: bytes, sheet: str | None, header: bool | None) -> Tab
         with warnings.catch_warnings():
             # Those on styles and extensions say nothing about the values.
             warnings.filterwarnings("ignore", message=".*(style|extension)", module="openpyxl")
-            book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True, keep_links=False)
-            title, rows = _chosen_sheet(book, sheet, content)
+            load = partial(openpyxl.load_workbook, io.BytesIO(content), read_only=True, keep_links=False)
+            title, rows, blanks = _chosen_sheet(load(data_only=True), sheet, content)
+            if blanks:
+                _require_no_formulas(load(data_only=False)[title], blanks)
     except InputError:
         raise
     except _DAMAGE as error:
@@ -47,14 +50,15 @@ def read_workbook(content: bytes, sheet: str | None, header: bool | None) -> Tab
     return table
 
 
-def _chosen_sheet(book: Any, wanted: str | None, content: bytes) -> tuple[str, list[Row]]:
+def _chosen_sheet(book: Any, wanted: str | None, content: bytes) -> tuple[str, list[Row], set[str]]:
     titles = [sheet.title for sheet in book.worksheets]
     if wanted is not None and wanted not in titles:
         raise InputError(f"--sheet is {wanted!r:.60}, but the sheets are {listed(titles, 12)}; choose one of them")
-    filled: list[tuple[str, list[Row]]] = []
+    filled: list[tuple[str, list[Row], set[str]]] = []
     for title in titles if wanted is None else [wanted]:
-        if rows := _rows(book[title], content):
-            filled.append((title, rows))
+        rows, blanks = _rows(book[title], content)
+        if rows:
+            filled.append((title, rows, blanks))
         if len(filled) > 1:
             raise InputError(f"several of the sheets {listed(titles, 12)} have cells; choose one with --sheet")
     if not filled:
@@ -62,13 +66,15 @@ def _chosen_sheet(book: Any, wanted: str | None, content: bytes) -> tuple[str, l
     return filled[0]
 
 
-def _rows(sheet: Any, content: bytes) -> list[Row]:
-    """The rows that are not blank, without their last empty cells."""
+def _rows(sheet: Any, content: bytes) -> tuple[list[Row], set[str]]:
+    """The rows that are not blank, without their last empty cells; and the cells that are stored without a value."""
     # The size that a sheet states is often wrong.
     sheet.reset_dimensions()
-    rows, size = [], 0
-    for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
-        cells = ["" if value is None else str(value).strip() for value in values]
+    rows, blanks, size = [], set(), 0
+    for number, row in enumerate(sheet.iter_rows(), 1):
+        cells = ["" if cell.value is None else str(cell.value).strip() for cell in row]
+        stored = [cell for cell in row if hasattr(cell, "row")] if "" in cells else []
+        blanks |= {cell.coordinate for cell in stored if cell.value is None and cell.data_type == "n"}
         # Skipped cells and rows, and repeats of a text, take no room in the file.
         size += (len(cells) + 2) * _BYTES_IN_A_CELL + sum(map(len, cells))
         require_unpackable(size, content)
@@ -76,4 +82,15 @@ def _rows(sheet: Any, content: bytes) -> list[Row]:
             cells.pop()
         if cells:
             rows.append((number, cells))
-    return rows
+    return rows, blanks
+
+
+def _require_no_formulas(sheet: Any, blanks: set[str]) -> None:
+    """A formula that was never calculated would look like a gap."""
+    sheet.reset_dimensions()
+    for cell in (cell for row in sheet.iter_rows() for cell in row):
+        if cell.data_type == "f" and cell.coordinate in blanks:
+            raise InputError(
+                f"the cell {cell.coordinate} has a formula without its value; open the workbook in a spreadsheet "
+                "program, and save it"
+            )

@@ -97,7 +97,13 @@ def test_class_weights_multiply_the_rows_weights(given, weights):
 
 @pytest.mark.parametrize(
     ("given", "message"),
-    [("fair", "write 'balanced'"), ("c=1", "the classes are"), ("a=1,A=2", "twice"), ("a=-1", "0 or more"), (2, "give")],
+    [
+        ("fair", "write 'balanced'"),
+        ("c=1", "the classes are"),
+        ("a=1,A=2", "twice"),
+        ("a=-1", "0 or more"),
+        (2, "give"),
+    ],
 )
 def test_bad_class_weights_are_refused(given, message):
     with pytest.raises(InputError, match=message):

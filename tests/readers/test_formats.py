@@ -99,7 +99,7 @@ def test_a_formula_without_a_stored_value_is_no_gap(path):
 def test_a_damaged_file_is_refused(kind, path):
     WRITERS[kind](path)
     whole = path.read_bytes()
-    for damaged in (whole[:-9], whole[:20] + bytes(30) + whole[50:]):
+    for damaged in (whole[:-9], whole[:20] + bytes(len(whole) - 40) + whole[-20:]):
         path.write_bytes(damaged)
         with pytest.raises(InputError):
             read(path, **OPTIONS)

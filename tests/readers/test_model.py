@@ -46,7 +46,7 @@ def test_a_saved_model_reads_back(tmp_path):
         ('{"weights": [1, 2],}', "line 1, column"),
         ('{"weights": [1, NaN]}', "weight 2 of the model is 'NaN'"),
         ('{"weights": []}', "empty"),
-        ('{"weights": [[1, 2], [3, 4]]}', "several classes"),
+        ('{"weights": [[1, 2], [3, 4], [5, 6]]}', "several classes"),
         ('{"weights": [1], "intercpt": 1}', "write 'intercept'"),
         ('{"weights": [1], "threshold": 1}', "fold it"),
         ('{"weights": [1], "scaler_mean": [50], "scaler_scale": [30]}', "'scaler_mean', 'scaler_scale'"),
