@@ -83,7 +83,7 @@ def stop_lines(result: "BoundedResult | CurveResult") -> list[str]:
 
 
 def certify_lines(result: "CertifyResult") -> list[str]:
-    lines = [_ratio_line(result), *class_lines("The model's error", result.errors_by_class, result.problem.sample)]
+    lines = [_ratio_line(result)]
     lines.append(f"The best constant classifier has error {brief(result.constant_error)}")
     lines[-1] += ", and would pass too." if result.constant_passes else "."
     if result.verdict == "fail" and result.upper < result.error:
