@@ -8,8 +8,7 @@ from certcheck.checker.bounds import Bounds, check_bounds, claimed_problem
 from certcheck.checker.certificate import Certificate
 from certcheck.checker.certify import certify_finding
 from certcheck.checker.claims import Outcome
-from certcheck.checker.holdout import require_holdout
-from certcheck.checker.population import DEFAULT_CONFIDENCE, PREMISE, Population, as_confidence, on_holdout
+from certcheck.checker.population import DEFAULT_CONFIDENCE, PREMISE, Population, as_confidence
 from certcheck.checker.verdict import OUTCOMES, Promise, Verdict
 from certcheck.problem.errors import InputError, ProofError
 from certcheck.problem.halfspace import Halfspace
@@ -17,13 +16,17 @@ from certcheck.problem.margin import MarginProblem
 from certcheck.problem.numbers import Number
 from certcheck.problem.sample import Sample
 from certcheck.readers.arguments import as_model_and_sample
-from certcheck.readers.holdout import as_holdout
+from certcheck.readers.holdout import model_and_holdout
 from certcheck.runtime.effort import Effort, Progress
 from certcheck.runtime.files import PathLike
 from certcheck.runtime.pacing import portion
 from certcheck.search.prover import prove_bounds
+from certcheck.solve.holdout import HoldoutTest
 from certcheck.solve.opt import BoundedResult
-from certcheck.solve.population import BRIEF_SECONDS, bound_holdout, population_limits
+from certcheck.solve.population import BRIEF_SECONDS, population_limits
+
+# Of a time limit. The search on the holdout gets what is left.
+_SAMPLES_SHARE = 2 / 3
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -166,22 +169,23 @@ def certify(
             raise InputError(f"confidence is {confidence}, but there is no holdout; add --holdout, or leave it out")
         return decide(promise, effort, known)
     level = DEFAULT_CONFIDENCE if confidence is None else as_confidence(confidence)
-    return _decide_with_holdout(promise, as_holdout(holdout, sample, model, positive=positive), level, effort, known)
+    data = X if isinstance(X, Sample) else (X, y)
+    test = HoldoutTest.of(promise, *model_and_holdout(model, data, holdout, positive=positive))
+    return _decide_with_holdout(promise, test, level, effort, known)
 
 
 def _decide_with_holdout(
-    promise: Promise, holdout: Sample, confidence: Fraction, effort: Effort, known: Bounds | None
+    promise: Promise, test: HoldoutTest, confidence: Fraction, effort: Effort, known: Bounds | None
 ) -> CertifyResult:
-    """The two searches share nothing, so that the sample's witness has not seen the holdout."""
-    require_holdout(holdout, promise.problem.sample)
-    held = on_holdout(promise, holdout)
-    proved = bound_holdout(held, confidence, effort)
-    bounds = decide(promise, effort, known).proved
-    # A pass needs no good witness, but the population's upper limit on OPT does.
-    with portion(effort, BRIEF_SECONDS) as brief:
-        bounds = prove_bounds(promise.problem, brief, known=bounds)
-    population = population_limits(held, proved, bounds.witness, confidence)
-    return CertifyResult(promise.problem, bounds, effort.interrupted, promise, population=population)
+    """The sample's search comes first and is told nothing of the holdout, so its witness is independent of that."""
+    with portion(effort, _SAMPLES_SHARE * effort.seconds_left) as first:
+        bounds = decide(promise, first, known).proved
+        # A pass needs no good witness, but the population's upper limit on OPT does.
+        with portion(first, BRIEF_SECONDS) as brief:
+            bounds = prove_bounds(promise.problem, brief, known=bounds)
+    bounds = test.widened(bounds)
+    population = population_limits(test.on_holdout, bounds.witness, confidence, effort)
+    return CertifyResult(test.on_sample.problem, bounds, effort.interrupted, test.on_sample, population=population)
 
 
 def decide(promise: Promise, effort: Effort, known: Bounds | None = None) -> CertifyResult:

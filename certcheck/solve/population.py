@@ -30,20 +30,20 @@ def lower_limit(count: int, trials: int, risk: Fraction) -> Fraction:
     return 1 - upper_limit(trials - count, trials, risk)
 
 
-def bound_holdout(held: Promise, confidence: Fraction, effort: Effort) -> Bounds:
-    """Bounds on OPT on the holdout, in at most half of the time that is left.
+def _bound_holdout(held: Promise, risk: Fraction, effort: Effort) -> Bounds:
+    """Bounds on OPT on the holdout.
 
     The sample's own lower bound will not do. Budgets, bounds, categories, imputed values and often γ come from the
     sample, and nothing shows whether they did. The holdout has seen none of them.
     """
-    seconds = DEFAULT_SECONDS if effort.seconds_left == math.inf else effort.seconds_left / 2
-    goal = _errors_needed(held, risk_of_each_limit(confidence))
-    with portion(effort, seconds) as half:
-        with portion(half, BRIEF_SECONDS) as brief:
+    seconds = DEFAULT_SECONDS if effort.seconds_left == math.inf else effort.seconds_left
+    goal = _errors_needed(held, risk)
+    with portion(effort, seconds) as allowed:
+        with portion(allowed, BRIEF_SECONDS) as brief:
             bounds = prove_bounds(held.problem, brief, hints=[held.model])
-        bounds = prove_bounds(held.problem, half, goal=goal, known=bounds)
+        bounds = prove_bounds(held.problem, allowed, goal=goal, known=bounds)
         if bounds.upper < goal:
-            with portion(half, _NARROWING_SECONDS) as brief:
+            with portion(allowed, _NARROWING_SECONDS) as brief:
                 bounds = prove_bounds(held.problem, brief, known=bounds)
     return bounds
 
@@ -55,10 +55,11 @@ def _errors_needed(held: Promise, risk: Fraction) -> Fraction:
     return Fraction(bisect_left(range(rows + 1), True, key=lambda count: lower_limit(count, rows, risk) >= rate))
 
 
-def population_limits(held: Promise, proved: Bounds, witness: Halfspace, confidence: Fraction) -> Population:
-    """`witness` is the sample's. The one in `proved` was fitted to the holdout, so its errors there flatter it."""
-    bounds = Bounds(proved.lower, witness_error(held.problem, witness), witness, proved.proof)
+def population_limits(held: Promise, witness: Halfspace, confidence: Fraction, effort: Effort) -> Population:
+    """`witness` is the sample's. The holdout's own is discarded, since its errors there flatter it."""
     rows, risk = len(held.problem.sample), risk_of_each_limit(confidence)
+    proved = _bound_holdout(held, risk, effort)
+    bounds = Bounds(proved.lower, witness_error(held.problem, witness), witness, proved.proof)
     return Population(
         held,
         bounds,

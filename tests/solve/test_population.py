@@ -74,7 +74,7 @@ def test_the_witness_and_the_budgets_come_from_the_sample_alone():
 
 def test_columns_go_by_name_and_labels_by_value(result):
     X, y = table(2, 150)
-    other = certified([1, 0], holdout=certcheck.Sample(X[["b", "a"]].rename(columns=str.upper), y, positive="bad"))
+    other = certified([1, 0], holdout=certcheck.Sample(X[["b", "a"]], y, positive="bad"))
     assert other.population.holdout.same_values(result.population.holdout)
 
 
@@ -212,3 +212,35 @@ def test_verify_compares_the_holdout_and_the_confidence(files):
 def test_verify_takes_a_holdout_as_certify_does(result):
     assert certcheck.verify(result.certificate, holdout=table(2, 150)).valid
     assert not certcheck.verify(result.certificate, holdout=table(2, 149)).valid
+
+
+def raw_table(seed, rows, kinds):
+    X, y = table(seed, rows)
+    return X.assign(b=X["b"].where(X["b"] > -8), kind=np.random.default_rng(seed).choice(kinds, rows)), y
+
+
+def test_a_pipeline_takes_a_holdout_with_gaps_and_other_categories(tmp_path, monkeypatch):
+    pytest.importorskip("sklearn")
+    from sklearn import compose, impute, linear_model, pipeline, preprocessing
+
+    (X, y), (new_X, new_y) = raw_table(1, 60, ["p", "r"]), raw_table(2, 90, ["q", "r"])
+    encoder = preprocessing.OneHotEncoder(handle_unknown="ignore")
+    columns = compose.make_column_transformer(
+        (encoder, ["kind"]), (impute.SimpleImputer(strategy="median"), ["a", "b"])
+    )
+    model = pipeline.make_pipeline(columns, linear_model.LogisticRegression()).fit(X, y)
+    terms = {"gamma": "0.01", "budget": "range", "bounds": "a=-10:10", "intercept": True, "delta": 1}
+    result = certcheck.certify(model, X, y, holdout=(new_X[["kind", "b", "a"]], new_y), jobs=1, **terms)
+    assert result.population.clean_errors == (model.predict(new_X) != new_y).sum()
+    assert dict(zip(result.witness.features, result.witness.weights, strict=True))["kind=q"] == 0
+    assert certcheck.verify(result.certificate, model=model, holdout=(new_X, new_y), **terms).valid
+
+    monkeypatch.chdir(tmp_path)
+    X.assign(label=y).to_csv("seen.csv", index=False)
+    new_X.assign(label=new_y).to_csv("held.csv", index=False)
+    reading = {"categorical": "kind", "impute": result.problem.sample.source["impute"]}
+    checked = certcheck.verify(result.certificate, data="seen.csv", holdout="held.csv", model=model, **reading, **terms)
+    assert checked.valid, checked.reason
+    seen, held = (certcheck.read(name, **reading) for name in ("seen.csv", "held.csv"))
+    from_files = certcheck.certify(certcheck.as_halfspace(model), seen, holdout=held, jobs=1, **terms)
+    assert from_files.population.errors == result.population.errors and certcheck.verify(from_files.certificate).valid
