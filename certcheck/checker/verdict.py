@@ -14,6 +14,7 @@ from certcheck.problem.errors import InputError
 from certcheck.problem.halfspace import Halfspace
 from certcheck.problem.margin import MarginProblem
 from certcheck.problem.numbers import non_negative, plain
+from certcheck.problem.wording import brief
 
 OUTCOMES = {"pass": Outcome.PROVED, "fail": Outcome.FAILED, "undecided": Outcome.UNDECIDED}
 
@@ -97,6 +98,6 @@ class Promise:
         reason = "and lies outside the unit ball" if self.outside_ball else f"which is {relation} {allowance}"
         margin = plain((1 - self.nu) * self.problem.gamma)
         return (
-            f"{verdict.upper()}: {judged} has error {self.error} at margin {margin}, {reason}. "
+            f"{verdict.upper()}: {judged} has error {brief(self.error)} at margin {margin}, {reason}. "
             f"{bounds.describe()} for {self.problem.describe()}."
         )

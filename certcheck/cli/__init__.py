@@ -17,7 +17,7 @@ from certcheck.report.console import NoticeHandler, emit, notice
 from certcheck.runtime.signals import termination_as_interrupt
 from certcheck.runtime.streams import forgiving_streams
 
-COMMANDS = ("opt", "certify", "verify", "report", "show", "learn", "attack", "curve", "export", "sweep")
+COMMANDS = ("opt", "certify", "verify", "report", "show", "learn", "attack", "curve", "gap", "export", "sweep")
 
 BAD_INPUT, UNDECIDED, INTERNAL_FAULT = 2, 3, 70
 # Typer turns Ctrl-C into this status.

@@ -11,6 +11,8 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import Any, TextIO
 
+from certcheck.problem.wording import brief
+
 # Control and direction characters, with which a column's name could rewrite the verdict on a terminal.
 _CONTROLS = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 _ERASE_LINE = "\r\x1b[K"
@@ -56,7 +58,7 @@ def live_bounds() -> Callable[[Fraction, Fraction], None] | None:
 
     def show(lower: Fraction, upper: Fraction) -> None:
         ratio = f", upper/lower {math.ceil(100 * upper / lower) / 100:.2f}" if upper < _LARGEST_RATIO * lower else ""
-        bounds = f"{lower} ≤ OPT ≤ {upper}{ratio}"
+        bounds = f"{brief(lower, 'down')} ≤ OPT ≤ {brief(upper, 'up')}{ratio}"
         show_progress(f"{time.monotonic() - start:.0f} s: {bounds} (Ctrl-C stops with these bounds)")
 
     return show if sys.stderr.isatty() else None

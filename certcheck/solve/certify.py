@@ -65,6 +65,11 @@ class CertifyResult(BoundedResult):
         return self.promise.error
 
     @property
+    def errors_by_class(self) -> dict[str, Fraction]:
+        """The model's error, by the name of the rows' class."""
+        return self.problem.sample.weight_by_class(self.promise.wrong)
+
+    @property
     def ratio(self) -> tuple[Fraction | None, Fraction | None]:
         """The proved range of error/OPT. An end is None where the bound on OPT is 0."""
         return self.error / self.upper if self.upper else None, self.error / self.lower if self.lower else None
@@ -110,6 +115,7 @@ class CertifyResult(BoundedResult):
         low, high = (None if end is None else str(end) for end in self.ratio)
         return {
             "ratio": {"lower": low, "upper": high},
+            "errors_by_class": {name: str(error) for name, error in self.errors_by_class.items()},
             "least_delta": None if self.least_delta is None else str(self.least_delta),
             "constant_error": str(self.constant_error),
             "constant_passes": self.constant_passes,
