@@ -27,7 +27,7 @@ def model_and_holdout(
 
 def as_holdout(given: Any, sample: Sample, model: Any = None) -> Sample:
     """For a sample that has every category already. The rows go through `model`, which may be a pipeline."""
-    arguments = [given] if isinstance(given, Sample) else _rows(given)
+    arguments: Any = [given] if isinstance(given, Sample) else _rows(given)
     with _in_the_holdout():
         holdout = as_sample(*arguments) if model is None else as_model_and_sample(model, *arguments)[1]
         return _in_terms_of(sample, holdout)

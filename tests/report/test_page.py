@@ -159,7 +159,9 @@ def test_given_files_are_compared_and_named():
 def test_the_command_repeats_lists_of_columns_and_classes_as_they_were_typed():
     Path("t.csv").write_text("x,p,q,label\n1,a,c,no\n2,b,c,yes\n3,a,d,no\n4,b,d,maybe\n")
     reading = ["--categorical", "p,q", "--classes", "no,yes"]
-    report(make("a.cert", "opt", *PROBLEM, *reading, data="t.csv"), "--data", "t.csv", *reading).require_passing_commands()
+    report(
+        make("a.cert", "opt", *PROBLEM, *reading, data="t.csv"), "--data", "t.csv", *reading
+    ).require_passing_commands()
 
 
 def test_nothing_is_written_unless_every_certificate_holds():
