@@ -8,7 +8,6 @@ import numpy as np
 from certcheck.checker.conflicts import Conflict
 from certcheck.checker.subproof import WRONG
 from certcheck.problem.numbers import total
-from certcheck.search import exact
 from certcheck.search.incumbent import Target
 from certcheck.search.kernels.basis import Step
 from certcheck.search.kernels.node import NO_CONFLICT, NODE_CLOSES, OFFER, SETTLE, Node
@@ -47,6 +46,9 @@ class ExactCallback:
         return number
 
     def _settle(self) -> int:
+        # FLINT is slow to import, and most runs never get here.
+        from certcheck.search import exact
+
         size, points = self._step.number("size"), self.geometry.points
         literals, multipliers = self._step.view("literals", size), self._step.view("multipliers", size)
         key = frozenset(literals.tolist())
@@ -56,6 +58,8 @@ class ExactCallback:
         return self._numbers[key]
 
     def _decide(self) -> int:
+        from certcheck.search import exact
+
         geometry, incumbent = self.geometry, self.target.incumbent
         states = self._node.view("states", len(geometry.points))
         wrong = (states & WRONG) != 0

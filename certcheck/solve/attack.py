@@ -178,13 +178,13 @@ def attack(
     """
     halfspace, sample = as_model_and_sample(model, X, y, sample_weight, positive=positive, class_weight=class_weight)
     target = Target(MarginProblem.of(sample, gamma, norm, True, budget, bounds), halfspace)
-    result = _confirmed(target)
+    result = confirmed_attack(target)
     if output is not None:
         save_attack(result, output)
     return result
 
 
-def _confirmed(target: Target) -> AttackResult:
+def confirmed_attack(target: Target) -> AttackResult:
     for perturbation in _proposals(target):
         try:
             return AttackResult(target, tuple(perturbation), target.confirm(perturbation))

@@ -80,3 +80,26 @@ def test_a_gap_draws_both_samples_across_the_margins():
     assert drawn["YES, proved"].tolist() == [[margin, 0.5 * (margin > 1)] for margin in range(1, 9)]
     assert drawn["NO, proved"][:2].tolist() == [[1, 0.25], [2, 0.5]]
     assert drawn["compared: YES at γ, NO at (1 − ν)γ"].tolist() == [[8, 0.5], [4, 0.5]]
+
+
+def test_a_curve_draws_each_model_and_the_constant():
+    models = {"_a": [1], "b": [-1]}
+    figure = plot(certcheck.curve([[-3], [0], [2]], [-1, 1, 1], gamma=[0, 1], model=models, intercept=True))
+    drawn = lines(figure)
+    assert (drawn["“_a”"][:, 1].tolist(), drawn["“b”"][:, 1].tolist()) == ([0, 1], [2, 3])
+    assert drawn["best constant"][:, 1].tolist() == [1, 1]
+    assert "“_a”" in [text.get_text() for text in figure.axes[0].get_legend().texts]
+
+
+def test_an_attack_draws_the_error_at_every_size():
+    drawn = lines(plot(certcheck.attack([1], [[-1], [1], [2]], [1, 1, 1], gamma=1.5, sample_weight=[1, 2, 4])))
+    assert drawn["the model"][:3].tolist() == [[0, 1], [1, 3], [2, 7]]
+    assert drawn["checked at γ = 1.5: 3"].tolist() == [[1.5, 3]]
+    assert lines(plot(certcheck.attack([1], [[1]], [1], gamma=0, bounds=(0, 1))))["the model"][:, 1].tolist() == [0, 0]
+
+
+def test_boxes_are_cut_to_the_bounds():
+    figure = plot(certcheck.opt(X, Y, gamma=0.25, bounds=(0, 4), intercept=True))
+    boxes = [each for each in figure.axes[0].collections if isinstance(each, PolyCollection)]
+    corners = np.vstack([path.vertices for each in boxes for path in each.get_paths()])
+    assert (corners.min(), corners.max()) == (0, 4)

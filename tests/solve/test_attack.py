@@ -86,3 +86,16 @@ def test_the_checker_rejects(evidence, claim, reason):
 def test_python_saves_the_examples_too(tmp_path):
     certcheck.attack([1], [[1], [3]], [1, 1], gamma=2, intercept=True, output=tmp_path / "examples.csv")
     assert (tmp_path / "examples.csv").read_text().splitlines()[1:] == ["1,0,1,-1,1", "2,1,3,3,1"]
+
+
+def test_the_examples_as_an_array_and_a_frame():
+    sample = certcheck.Sample([[1, 5], [3, 5]], [1, 1], features=["a", "b"])
+    result = certcheck.attack([1, 0], sample, gamma="3/2")
+    assert result.examples_array().tolist() == [[-0.5, 5], [3, 5]]
+    assert result.examples_frame().to_dict("list") == {"a": [-0.5, 3], "b": [5, 5]}
+
+
+def test_budgets_are_named():
+    sample = certcheck.Sample([[1] * 9], [1], features=list("abcdefghi"))
+    statement = certcheck.attack([1] * 9, sample, gamma=1, budget={"c": 2}, bounds={"b": (0, None)}).describe()
+    assert "with budgets (c=2, 1 for the other 8 features) within bounds (b from 0)" in statement

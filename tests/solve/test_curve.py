@@ -144,3 +144,57 @@ def test_command_line(tmp_path):
     assert "0.03    4" in out
     assert run("curve", "cases/iris.csv", "--time-limit", "0").status == 3
     assert run("curve", "cases/iris.csv", "--plot", tmp_path / "curve.gif").status == 2
+
+
+def test_several_models_are_counted_and_compared_by_name():
+    models = {"plain": [1], "shifted": certcheck.Halfspace([2], 1)}
+    result = certcheck.curve(X, Y, gamma=[0, "1/4", 3], model=models, intercept=True)
+    assert result.errors_by_model == {"plain": [0, 1, 4], "shifted": [0, 0, 4]}
+    assert [point.errors for point in result.points] == [(0, 0), (1, 0), (4, 4)]
+    assert "'plain'  'shifted'" in result.describe() and "constant classifier has error 2" in result.describe()
+    certificate, plain, shifted = result.certificate, certcheck.Halfspace([1]), models["shifted"]
+    assert certcheck.verify(certificate).not_compared.count("model") == 1
+    assert certcheck.verify(certificate, model={"shifted": shifted, "plain": plain}, data=certcheck.Sample(X, Y))
+    assert certcheck.verify(certificate, model=[plain, shifted])
+    assert "for 'plain'" in certcheck.verify(certificate, model={"shifted": plain, "plain": shifted}).reason
+    assert "2 models, not 1" in certcheck.verify(certificate, model=plain).reason
+
+
+def test_models_that_disagree_on_the_positive_class_are_each_read_in_their_own_way():
+    labels, opposed = ["a", "a", "b", "b"], certcheck.Halfspace([-1], classes=["b", "a"], ties=-1)
+    result = certcheck.curve(X, labels, gamma=[0], model=[opposed, certcheck.Halfspace([1])])
+    assert result.errors_by_model == {"model 1": [0], "model 2": [0]}
+
+
+def test_doubtful_lists_of_models_are_refused():
+    with pytest.raises(certcheck.InputError, match="several models or one"):
+        certcheck.curve(X, Y, model=[[1], [2]])
+    with pytest.raises(certcheck.InputError, match="for the model 'wide'"):
+        certcheck.curve(X, Y, model={"narrow": [1], "wide": [1, 2]})
+
+
+def test_the_checker_rejects_forged_lists_of_models():
+    honest = certcheck.curve(X, Y, gamma=[1], model={"a": [1], "b": [-1]}).certificate
+    first, second = honest.claim["models"]
+    for changes in (
+        {"models": [second, first]},
+        {"models": [first]},
+        {"models": [first, second | {"name": "a"}]},
+        {"models": [first, second | {"name": 2}]},
+        {"models": []},
+        {"model": first["model"]},
+    ):
+        assert not certcheck.verify(replace(honest, claim=honest.claim | changes)).valid
+    assert not certcheck.verify(forged(honest, 0, errors=["2", "0"])).valid
+
+
+def test_the_command_line_takes_several_models(tmp_path):
+    other, stored = tmp_path / "other.json", tmp_path / "curve.cert"
+    certcheck.Halfspace([0, 0, 0, 0], 1).save(other)
+    models = ("--model", "cases/iris-model.json", "--model", other)
+    _, out, _ = run(
+        "curve", "cases/iris.csv", "--intercept", "--gamma", "0", *models, "--certificate", stored, "--json"
+    )
+    assert [entry["name"] for entry in json.loads(out)["models"]] == ["iris-model", "other"]
+    assert run("verify", stored, "--data", "cases/iris.csv", *models).status == 0
+    assert run("verify", stored, "--data", "cases/iris.csv", *models[:2]).status == 1

@@ -18,7 +18,7 @@ from certcheck.problem.numbers import integers
 from certcheck.registry import CHECKERS
 from certcheck.verification.kinds import check_certificate
 from tests.trust import honest
-from tests.trust.judge import Unjudged, error_of, is_true, optima, rows_of
+from tests.trust.judge import Unjudged, error_in_boxes, error_of, is_true, optima, rows_of
 
 WILD = [None, True, False, 0, -1, 2**63, 10**30, "", "0", "-1", "1/0", "1e999999999", "9" * 4000, [], [[]], {}]
 WORDS = [
@@ -82,6 +82,20 @@ def change_setting(certificate, draw):
         certificate.claim[key] = nearby(certificate.claim[key], key, draw)
     else:
         change_field(certificate, draw)
+
+
+def change_bounds(certificate, draw):
+    """Bounds just around the sample can lower OPT, and wider ones raise it."""
+    sample = certificate.samples[0]
+    columns = zip(*map(sample.point, range(len(sample))), strict=True)
+    rooms = [0, 0, 0, 0, Fraction(1, 4), Fraction(-1, 4), 1, None]
+
+    def beyond(end, sign):
+        room = draw.choice(rooms)
+        return None if room is None else str(end + sign * room)
+
+    bounds = [[beyond(min(column), -1), beyond(max(column), 1)] for column in columns]
+    certificate.claim["bounds"] = bounds if draw.random() < 0.9 else None
 
 
 def change_sample(certificate, draw):
@@ -169,7 +183,10 @@ def made_consistent(certificate):
             names = ["label_cover"] if "label_cover" in claim else ["yes_label_cover", "no_label_cover"]
             certificate.samples[: len(names)] = [Gadget(claimed_case(claim, name)).sample for name in names]
         for rows, gamma, bounds in _readable_optima(certificate):
-            bounds["upper"] = str(error_of(bounds["witness"], rows, gamma**2))
+            if claim.get("bounds"):
+                bounds["upper"] = str(error_in_boxes(claim, bounds["witness"], rows, gamma, as_given=True))
+            else:
+                bounds["upper"] = str(error_of(bounds["witness"], rows, gamma**2))
     if (kind := claim.get("kind")) not in list(CHECKERS):
         return certificate
     check = getattr(import_module(CHECKERS[kind]), f"check_{kind}")
@@ -181,6 +198,7 @@ def mutant_of(original, draw):
     mutant = replace(original, claim=claim, evidence=evidence, samples=[*original.samples], proofs=[*original.proofs])
     changes = [change_field, change_field]
     changes += [change_setting, change_sample] * bool(mutant.samples)
+    changes += [change_bounds] * (bool(mutant.samples) and mutant.claim.get("norm") == "inf")
     changes += [change_proof, change_proof, change_proof, overclaim, repeat_proof] * bool(mutant.proofs)
     for change in draw.choices(changes, k=draw.choice([1, 1, 2, 3])):
         change(mutant, draw)
@@ -222,6 +240,7 @@ def forge(originals, count, seed):
 
 def main(count=100_000, seed=0):
     originals = [*honest.stored().values()] * 3 + [each for at in range(30) for each in honest.fresh(100 * seed + at)]
+    originals += [each for at in range(30) for each in honest.within_bounds(100 * seed + at)]
     tally, false = forge(originals, count, seed)
     for kind, counts in [*sorted(tally.items()), ("all", sum(tally.values(), Counter()))]:
         print(

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import certcheck
 from certcheck.checker.certificate import Certificate
+from tests.boxed import boxed_case
 from tests.degenerate import degenerate_case
 
 STORED = Path(__file__).parent / "certificates"
@@ -39,5 +40,21 @@ def fresh(seed):
         certcheck.curve(**case | {"gamma": sorted({0, case["gamma"], 2 * case["gamma"]})}, model=model, **solving),
         certcheck.gap(yes, no, gamma="1/2", nu="1/2", norm=norm, **solving),
         certcheck.attack(model, **case),
+    ]
+    return [result.certificate for result in results]
+
+
+def within_bounds(seed):
+    """One certificate of each kind that takes feature bounds."""
+    draw, case = random.Random(seed), boxed_case(seed)
+    models = {
+        name: certcheck.Halfspace([draw.randint(-2, 2) for _ in case["X"][0]], draw.randint(-1, 1) * case["intercept"])
+        for name in "ab"
+    }
+    results = [
+        certcheck.opt(**case, jobs=1),
+        certcheck.certify(models["a"], **case, jobs=1, delta=1, nu=draw.choice([0, "1/2"])),
+        certcheck.curve(**case | {"gamma": sorted({0, case["gamma"], 2 * case["gamma"]})}, model=models, jobs=1),
+        certcheck.attack(models["a"], **case),
     ]
     return [result.certificate for result in results]

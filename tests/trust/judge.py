@@ -9,6 +9,7 @@ from itertools import combinations, product
 import z3
 
 from certcheck.labelcover.checker.review import claimed_case
+from tests.boxed import corners, oracle_opt_in_boxes
 from tests.labelcover.cases import as_masses, naive_figure_1, naive_maximum
 from tests.oracle import oracle_opt, real
 
@@ -54,11 +55,35 @@ def _total(rows):
 
 
 @cache
-def _opt(rows, gamma, norm, intercept, budget):
+def _opt(rows, gamma, norm, intercept, budget, bounds=()):
     if norm not in ("inf", "1", "2"):
         raise Unjudged
     X, y, weights = zip(*rows, strict=True)
+    if bounds:
+        if not _are_inside(rows, norm, bounds):
+            return math.inf
+        terms = {"intercept": intercept, "sample_weight": weights, "budget": budget}
+        return oracle_opt_in_boxes(X, y, gamma=gamma, bounds=bounds, as_claimed=True, **terms)
     return oracle_opt(X, y, gamma=gamma, norm=norm, intercept=intercept, sample_weight=weights, budget=budget)
+
+
+def _bounds(claim):
+    return tuple(tuple(end and Fraction(end) for end in ends) for ends in claim.get("bounds") or ())
+
+
+def _are_inside(rows, norm, bounds):
+    """Otherwise the claim is about nothing."""
+    cells = [(value, *ends) for x, _, _ in rows for value, ends in zip(x, bounds, strict=True)]
+    return norm == "inf" and all((low is None or low <= v) and (high is None or v <= high) for v, low, high in cells)
+
+
+def error_in_boxes(claim, model, rows, gamma, as_given):
+    """At each corner the score must clear what the vector's length leaves of the margin."""
+    budget = claim["budget"] or [1] * len(model["weights"])
+    length = sum(abs(Fraction(w) * Fraction(share)) for w, share in zip(model["weights"], budget, strict=True))
+    left = gamma * (1 - length) * as_given
+    boxes = [([(z, y, 1) for z in corners(x, gamma, budget, _bounds(claim))], weight) for x, y, weight in rows]
+    return sum(weight for box, weight in boxes if error_of(model, box, left * abs(left)))
 
 
 def _squared_length(claim, model):
@@ -77,15 +102,17 @@ def error_of(model, rows, squared_margin):
     return error
 
 
-def _model_error(claim, rows, margin):
-    model = claim["model"]
+def _model_error(claim, rows, margin, model=None):
+    model = model or claim["model"]
     unscaled = claim.get("as_given") or not (claim["intercept"] or any(map(Fraction, model["weights"])))
+    if claim.get("bounds"):
+        return error_in_boxes(claim, model, rows, margin, bool(unscaled))
     return error_of(model, rows, margin**2 * (1 if unscaled else _squared_length(claim, model)))
 
 
 def is_true(certificate):
     claim, sides = certificate.claim, optima(certificate)
-    setting = claim.get("norm", "inf"), claim.get("intercept", False), tuple(claim.get("budget") or ())
+    setting = claim.get("norm", "inf"), claim.get("intercept", False), tuple(claim.get("budget") or ()), _bounds(claim)
     values = [_opt(rows, gamma, *setting) for rows, gamma, _ in sides]
     if not all(_within(value, side) for value, (_, _, side) in zip(values, sides, strict=True)):
         return False
@@ -136,6 +163,7 @@ def _attack(certificate, _):
     claim, rows = certificate.claim, rows_of(certificate.samples[0])
     if claim["norm"] not in ("inf", "1", "2"):
         raise Unjudged
+    yield not claim.get("bounds") or _are_inside(rows, claim["norm"], _bounds(claim))
     yield Fraction(claim["error"]) == _model_error(claim, rows, Fraction(claim["gamma"]))
     yield Fraction(claim["clean_error"]) == _model_error(claim, rows, 0)
 
@@ -143,6 +171,9 @@ def _attack(certificate, _):
 def _curve(certificate, _):
     for rows, gamma, point in optima(certificate) if certificate.claim["model"] else ():
         yield Fraction(point["error"]) == _model_error(certificate.claim, rows, gamma)
+    for rows, gamma, point in optima(certificate) if certificate.claim.get("models") else ():
+        for entry, error in zip(certificate.claim["models"], point["errors"], strict=True):
+            yield Fraction(error) == _model_error(certificate.claim, rows, gamma, entry["model"])
 
 
 def _gap(certificate, values):

@@ -19,7 +19,7 @@ from certcheck.problem.boxes import UNBOUNDED, Interval
 from certcheck.problem.halfspace import Halfspace
 from certcheck.problem.margin import MarginProblem
 from certcheck.problem.sample import Sample
-from certcheck.solve.attack import _confirmed
+from certcheck.solve.attack import confirmed_attack
 from certcheck.solve.certify import CertifyResult
 
 _MOST_ROWS, _MOST_WEIGHTS = 10, 20
@@ -139,7 +139,7 @@ class Figures:
     @cached_property
     def vulnerable(self) -> tuple[int, list[tuple[int, Fraction | float]]]:
         """How many of the rows that the model gets right can be flipped; and the easiest, each with its radius."""
-        attacked = _confirmed(Target(replace(self.problem, intercept=True), self.classifiers[0].halfspace))
+        attacked = confirmed_attack(Target(replace(self.problem, intercept=True), self.classifiers[0].halfspace))
         flipped = np.flatnonzero(~attacked.robust & ~attacked.target.misclassified).tolist()
         easiest = heapq.nsmallest(_MOST_ROWS, flipped, key=attacked.radii.__getitem__)
         return len(flipped), [(row, attacked.radii[row]) for row in easiest]
