@@ -45,6 +45,9 @@ class Geometry:
         self.depths = 1 / np.sqrt(np.einsum("ij,ij->i", self.rows, self.rows) + 0.01)
         self.inverse_costs = np.zeros(self.stride)
         self.inverse_costs[: self.bounded] = 1 / self.costs[: self.bounded]
+        self.negative_costs = (
+            self._lifting.negative_costs(self.costs, coordinates.axes) if self._lifting else self.costs
+        )
         if self.margin:
             self.sides = points.strict * _STRICTNESS + 1
             self.sides[1::2] -= 2

@@ -46,6 +46,7 @@ def new_solver(target: Target, work_limit: int, seed: int) -> Solver:
         heights=geometry.heights,
         costs=geometry.costs,
         inverse_costs=geometry.inverse_costs,
+        negative_costs=geometry.negative_costs,
         p=geometry.p,
         q=geometry.q,
         radius=1.0 if geometry.margin else math.inf,

@@ -6,9 +6,12 @@ from fractions import Fraction
 import numpy as np
 
 from certcheck.problem.boxes import Cuts
+from certcheck.search.kernels.blocks import Floats
 
 # A stretch is rounded to this many parts, which keeps decimals decimal.
 _STRETCH_STEPS = 10**6
+# Far above rounding errors, and well within the slack that a conflict keeps.
+_SURCHARGE = 1e-4
 
 
 class Lifting:
@@ -19,6 +22,15 @@ class Lifting:
         moving = [feature for feature, factor in enumerate(budget or ()) if factor]
         self._first = np.searchsorted(moving, cuts.features).tolist() if budget else cuts.features
         self._second = slice(bounded - len(cuts.features), bounded)
+
+    def negative_costs(self, costs: Floats, axes: list[int]) -> Floats:
+        """A little more for a pair's coordinates. At a tie the simplex method would use both, whose columns are nearly
+        opposite if the feature is wide, and its basis would be nearly singular.
+        """
+        paired = np.flatnonzero(np.isin(axes, [*self._first, *range(self._second.start, self._second.stop)]))
+        dearer = costs.copy()
+        dearer[paired] *= 1 + _SURCHARGE
+        return dearer
 
     def lifted(self, weights: list[int]) -> list[int]:
         coordinates = list(weights)

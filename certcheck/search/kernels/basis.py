@@ -80,9 +80,9 @@ def reset_basis(space: Space, basis: Basis, simplex: bool) -> None:
         basis.inverse[entry] = 0.0
     for slot in range(stride):
         real, bounded = slot < space.dimension, slot < space.bounded
-        reach = space.costs[slot] if simplex and real else math.inf
         basis.members[slot] = AXIS - slot if simplex else OPEN if bounded else FLAT
-        basis.lowest[slot], basis.highest[slot] = -reach, reach
+        basis.lowest[slot] = -space.costs[slot] if simplex and real else -math.inf
+        basis.highest[slot] = space.negative_costs[slot] if simplex and real else math.inf
         basis.multipliers[slot] = basis.vector[slot] = 0.0
         basis.marks[slot] = 1.0 if bounded and not simplex else 0.0
         if real:

@@ -57,8 +57,9 @@ def simplex_add(space: Space, basis: Basis, step: Step, literal: int) -> int:
         axis = _wrong_signed(space, basis)
         if axis < 0:
             return GOING
-        direction, violation, cost = basis.marks[axis], abs(basis.vector[axis]), space.costs[axis]
-        member, start, lowest, highest = AXIS - axis, -direction * cost, -cost, cost
+        direction, violation = basis.marks[axis], abs(basis.vector[axis])
+        member, lowest, highest = AXIS - axis, -space.costs[axis], space.negative_costs[axis]
+        start = lowest if direction > 0.0 else highest
         _copy_row(space, basis, axis, direction, step)
     return STALLED
 
@@ -76,7 +77,7 @@ def simplex_shrink(space: Space, basis: Basis, step: Step, literal_costs: Floats
                 continue
             _copy_row(space, basis, axis, basis.marks[axis], step)
             slot, length = ratio_test(space, basis, step.rates)
-            if length < 2 * space.costs[axis] and basis.members[slot] >= 0:
+            if length < space.costs[axis] + space.negative_costs[axis] and basis.members[slot] >= 0:
                 merit = merit_of_drop(literal_costs[basis.members[slot]], length * abs(basis.vector[axis]), excess)
                 if merit > best_merit:
                     best_axis, best_slot, best_length, best_merit = axis, slot, length, merit
@@ -84,14 +85,16 @@ def simplex_shrink(space: Space, basis: Basis, step: Step, literal_costs: Floats
         if best_axis < 0:
             return shrunk
         shrunk = True
-        direction, cost, value = basis.marks[best_axis], space.costs[best_axis], basis.vector[best_axis]
+        direction, value = basis.marks[best_axis], basis.vector[best_axis]
+        lowest, highest = -space.costs[best_axis], space.negative_costs[best_axis]
         _copy_row(space, basis, best_axis, direction, step)
         shift_multipliers(space, basis, step.rates, best_length)
         basis.objective -= best_length * direction * value
         _copy_row(space, basis, best_axis, 1.0, step)
         exchange(space, basis, step, best_slot, -value)
         _hold_axis(space, basis, best_axis, best_slot)
-        seat(basis, best_slot, AXIS - best_axis, direction * (best_length - cost), -cost, cost)
+        multiplier = lowest + best_length if direction > 0.0 else highest - best_length
+        seat(basis, best_slot, AXIS - best_axis, multiplier, lowest, highest)
 
 
 @kernel

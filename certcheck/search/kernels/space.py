@@ -30,6 +30,8 @@ class Space(Block):
     # Zero for free coordinates, in both.
     costs: Floats
     inverse_costs: Floats
+    # What the simplex method charges for a coordinate below 0. It is never less than `costs`.
+    negative_costs: Floats
     p: float
     q: float
     # Infinite at margin 0, where the ball plays no part.
