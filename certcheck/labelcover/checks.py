@@ -11,7 +11,7 @@ from certcheck.checker.proof import Proof
 from certcheck.labelcover.checker.construction import comparison_check
 from certcheck.labelcover.checker.own import OwnReview
 from certcheck.labelcover.checker.review import Review, rising_problems
-from certcheck.labelcover.gadgets import GadgetLike, OwnGadget, Parameters, listed_gadget
+from certcheck.labelcover.gadgets import GadgetLike, OwnGadget, Parameters, listed_in_time
 from certcheck.labelcover.model.case import Case
 from certcheck.labelcover.model.figure import labelling_vector
 from certcheck.labelcover.model.gadget import OWN, Gadget, Listing
@@ -111,7 +111,7 @@ def check(  # type: ignore[misc]
     effort = Effort(time_limit, jobs, seed, progress)
     if gadget is not None and (model is not None or sample is not None):
         raise InputError("model and sample are for the rows of Figure 1; leave them out with a gadget of your own")
-    listed = listed_gadget(as_case(case, gamma=gamma, delta=delta, ell=ell, q=q), gadget, parameters)
+    listed = listed_in_time(as_case(case, gamma=gamma, delta=delta, ell=ell, q=q), gadget, parameters, effort)
     vector = None if model is None else paper_halfspace(model, listed.sample)
     compared = None if sample is None else _given_sample(sample)
     if compared is not None and isinstance(listed, Gadget):
@@ -138,9 +138,9 @@ def review(
     for problem in rising_problems(gadget):
         if bounds:
             # What is proved at the smaller margin holds at γ too, and nearly always settles it.
-            known = _best_of(problem, [*starts, bounds[0].witness], bounds[0].lower)
+            known = best_of(problem, [*starts, bounds[0].witness], bounds[0].lower)
         else:
-            known = relaxed or _best_of(problem, starts, Fraction(0))
+            known = relaxed or best_of(problem, starts)
         is_needed = search and known.status != "optimal" and not effort.spent
         bounds.append(prove_bounds(problem, effort, hints=[known.witness], known=known) if is_needed else known)
     if isinstance(gadget, Listing):
@@ -162,7 +162,8 @@ def paper_halfspace(model: Any, sample: Sample) -> Halfspace:
     return Halfspace(halfspace.weights, features=halfspace.features)
 
 
-def _best_of(problem: MarginProblem, vectors: list[Halfspace], lower: Fraction) -> Bounds:
+def best_of(problem: MarginProblem, vectors: list[Halfspace], lower: Fraction = Fraction(0)) -> Bounds:
+    """Bounds without a search. Some vector must be in the ball."""
     best = None
     for vector in filter(problem.contains, vectors):
         error = problem.error(vector)

@@ -1,6 +1,7 @@
 """A user's gadget: a function from a case to named families. Only this module calls it."""
 
 import inspect
+import time
 from collections.abc import Callable, Mapping
 from fractions import Fraction
 
@@ -10,6 +11,7 @@ from certcheck.labelcover.model.families import Families, Family
 from certcheck.labelcover.model.gadget import Gadget, Listing, require_name
 from certcheck.problem.errors import InputError
 from certcheck.problem.numbers import Number, exact
+from certcheck.runtime.effort import Effort
 from certcheck.runtime.functions import named_function
 
 # A string is module:function.
@@ -22,6 +24,14 @@ Parameters = Mapping[str, Number] | None
 def listed_gadget(case: Case, gadget: GadgetLike, parameters: Parameters) -> Gadget | Listing:
     families = own_families(case, gadget, parameters)
     return Gadget(case) if families is None else Listing.of(case, families)
+
+
+def listed_in_time(case: Case, gadget: GadgetLike, parameters: Parameters, effort: Effort) -> Gadget | Listing:
+    """The checks come after the search, and take about as long as the listing. The time limit leaves them room."""
+    started = time.monotonic()
+    listed = listed_gadget(case, gadget, parameters)
+    effort.deadline -= time.monotonic() - started
+    return listed
 
 
 def own_families(case: Case, gadget: GadgetLike, parameters: Parameters) -> Families | None:

@@ -8,7 +8,8 @@ from typing import Any, ClassVar, overload
 from certcheck.labelcover.checker.own import OwnGap
 from certcheck.labelcover.checker.pair import GadgetGap, InstanceGap, shape_fault, value_fault
 from certcheck.labelcover.checker.values import Value
-from certcheck.labelcover.gadgets import GadgetLike, OwnGadget, Parameters, listed_gadget
+from certcheck.labelcover.checks import best_of
+from certcheck.labelcover.gadgets import GadgetLike, OwnGadget, Parameters, listed_in_time
 from certcheck.labelcover.model.case import Case
 from certcheck.labelcover.model.figure import labelling_vector
 from certcheck.labelcover.model.gadget import OWN
@@ -142,10 +143,10 @@ def prove_gap(
     cases: Sequence[Case], values: tuple[Value, Value], gadget: GadgetLike, parameters: Parameters, effort: Effort
 ) -> PairResult:
     q = min(case.q for case in cases)
-    yes, no = (listed_gadget(replace(case, q=q), gadget, parameters) for case in cases)
+    yes, no = (listed_in_time(replace(case, q=q), gadget, parameters, effort) for case in cases)
     problems = yes.problem(), no.problem(relaxed=True)
     hints = [[labelling_vector(case.instance, each.labelling)] for case, each in zip(cases, values, strict=True)]
-    yes_bounds, no_bounds = prove_each(problems, effort, hints)
+    yes_bounds, no_bounds = map(best_of, problems, hints) if effort.spent else prove_each(problems, effort, hints)
     notes = []
     if cases[0].q != cases[1].q:
         notes.append(f"q is {cases[0].q} for YES and {cases[1].q} for NO; both gadgets take the smaller.")

@@ -21,14 +21,17 @@ def for_equation_9(case: Case) -> list[Condition]:
     ]
 
 
-def for_lemma_20(case: Case) -> list[Condition]:
-    return [*for_equation_9(case), ("δ ≤ (4Δ)⁻⁴", case.delta * (4 * case.instance.degree) ** 4 <= 1)]
+def small_delta(case: Case) -> Condition:
+    """Lemma 20 needs this besides."""
+    return "δ ≤ (4Δ)⁻⁴", case.delta * (4 * case.instance.degree) ** 4 <= 1
 
 
-def for_equation_12(case: Case) -> list[Condition]:
-    rest = (case.instance.k * case.relaxed_gamma**2 - 400) / 200
-    return [*for_lemma_20(case), ("kγ'² ≥ 400 + 200δ^¼", rest >= 0 and rest**4 >= case.delta)]
+def large_margin(case: Case) -> Condition:
+    """Equation (12) needs this, and all that Lemma 20 needs."""
+    rest = (case.relaxed_gamma**2 * case.instance.k - 400) / 200
+    return "kγ'² ≥ 400 + 200δ^¼", rest >= 0 and rest**4 >= case.delta
 
 
 def for_lemma_21(gadget: Gadget) -> list[Condition]:
-    return [*for_observation_16(gadget), *for_equation_12(gadget.case)]
+    case = gadget.case
+    return [*for_observation_16(gadget), *for_equation_9(case), small_delta(case), large_margin(case)]

@@ -4,14 +4,14 @@ The hypothesis H is that ‖w‖₁ ≤ 1 and ⟨w, x⟩ ≥ γ' at every hard p
 bound is computed from the sample's own rows, so a wrong point shows.
 """
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from fractions import Fraction
 
 import numpy as np
 
 from certcheck.checker.checks import ALL_W, Check, tightest
 from certcheck.labelcover.checker.multipliers import Hypothesis
-from certcheck.labelcover.model.figure import indicators
+from certcheck.labelcover.model.figure import HARD_STEPS, indicators
 from certcheck.labelcover.model.gadget import Gadget
 from certcheck.problem.numbers import Integers
 
@@ -19,12 +19,11 @@ _ONE = Fraction(1)
 _ZEROS, _ONES = np.zeros(1, np.int64), np.ones(1, np.int64)
 
 
-def consequence_checks(gadget: Gadget) -> list[Check]:
-    """Those that the gadget has the steps for."""
+def consequence_checks(gadget: Gadget, steps: Collection[str] = HARD_STEPS) -> list[Check]:
+    """Those that follow from these steps."""
     hypothesis = Hypothesis(gadget.sample, gadget.hard, gadget.case.relaxed_gamma)
     groups = [(_observation_18, {"1", "2"}), (_observation_19, {"1", "3"}), (_projected_sums, {"2", "4a", "4b"})]
-    steps = {name for name, _ in gadget.rows}
-    return [check for group, needed in groups if needed <= steps for check in group(gadget, hypothesis)]
+    return [check for group, needed in groups if needed.issubset(steps) for check in group(gadget, hypothesis)]
 
 
 def _observation_18(gadget: Gadget, hypothesis: Hypothesis) -> Iterator[Check]:

@@ -22,7 +22,6 @@ from certcheck.labelcover.checker.construction import ball_check
 from certcheck.labelcover.checker.pair import InstanceGap
 from certcheck.labelcover.checker.review import checked_optima, claimed_case
 from certcheck.labelcover.checker.values import Value, Values
-from certcheck.labelcover.model.families import listed, sample_of
 from certcheck.labelcover.model.figure import HARD_STEPS, figure_1
 from certcheck.labelcover.model.gadget import OWN, Extent, Gadget, Listing
 from certcheck.problem.numbers import scalable
@@ -40,22 +39,26 @@ def claimed_listing(claim: dict[str, Any], sample: Sample, side: str = "") -> Li
     return Listing(claimed_case(claim, f"{side}label_cover"), sample, extents)
 
 
-def kept_steps(gadget: Listing) -> list[str]:
-    """The hard steps of Figure 1 whose points the gadget has, as hard families of the same names. Masses may differ."""
-    papers, kept = figure_1(gadget.case), []
-    for name in HARD_STEPS:
-        if Extent(name, True, papers[name].size) in gadget.families:
-            table, own = listed(gadget.case, {name: papers[name]}), gadget.sample.rows(gadget.rows[name])
-            step = sample_of(gadget.case, table.points, table.one)
-            if step.denominator == own.denominator and np.array_equal(step.numerators, own.numerators):
-                kept.append(name)
-    return kept
+def inherited_checks(gadget: Listing) -> list[Check]:
+    """The paper's lemmas about the hard steps whose points the gadget has kept, in order. Masses may differ."""
+    papers = figure_1(gadget.case)
+    alike = [name for name in HARD_STEPS if Extent(name, True, papers[name].size) in gadget.families]
+    if not alike:
+        return []
+    figure = Gadget(gadget.case, alike)
+    return consequence_checks(figure, {name for name in alike if _has_step(gadget, figure, name)})
+
+
+def _has_step(gadget: Listing, figure: Gadget, name: str) -> bool:
+    rows = np.concatenate([rows for (step, _), rows in figure.rows.items() if step == name])
+    own, papers = gadget.sample, figure.sample
+    left = scalable(own.numerators[gadget.rows[name]], papers.denominator) * papers.denominator
+    return np.array_equal(left, scalable(papers.numerators[rows], own.denominator) * own.denominator)
 
 
 def own_checks(gadget: Listing, optimum: Bounds, prefix: str) -> list[Check]:
-    kept = kept_steps(gadget)
-    inherited = consequence_checks(Gadget(gadget.case, kept)) if kept else []
-    return [replace(check, name=prefix + check.name) for check in (*_general_checks(gadget, optimum), *inherited)]
+    checks = *_general_checks(gadget, optimum), *inherited_checks(gadget)
+    return [replace(check, name=prefix + check.name) for check in checks]
 
 
 def _general_checks(gadget: Listing, optimum: Bounds) -> Iterator[Check]:

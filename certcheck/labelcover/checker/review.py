@@ -57,7 +57,7 @@ def soundness_check(gadget: Gadget, relaxed: Bounds, wval: Value) -> Check:
     check = Check(
         "soundness", OPTIMUM, "OPT_γ' > 1.6ε*", (relaxed.lower, relaxed.upper), ">", case.soundness_threshold, needs
     )
-    return check.unless_met(conditions.for_lemma_21(gadget))
+    return check.unless_met(conditions.for_lemma_21(gadget)) if check.met is False else check
 
 
 def describe_optimum(name: str, bounds: Bounds, case: Case) -> str:

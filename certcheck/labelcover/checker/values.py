@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from typing import Any
 
 from certcheck.checker.certificate import Certificate
@@ -19,16 +20,20 @@ class PartialLabelling:
     """Counts the blocks that some completion could still cover, each block taken by itself."""
 
     def __init__(self, instance: LabelCover, weak: bool) -> None:
-        self.weak = weak
+        self.instance, self.weak = instance, weak
         self.labels: list[int | None] = [None] * instance.k
         # For each block and member, the symbols that it can still take, as bits.
         self._symbols = [[_bits(images) for images in block.proj] for block in instance.blocks]
-        self._edges: list[list[tuple[int, int, tuple[int, ...], int]]] = [[] for _ in range(instance.k)]
-        for place, block in enumerate(instance.blocks):
-            for member, (vertex, images) in enumerate(zip(block.nbrs, block.proj, strict=True)):
-                self._edges[vertex].append((place, member, images, self._symbols[place][member]))
         self._open = [self._coverable(symbols) for symbols in self._symbols]
         self.coverable = sum(self._open)
+
+    @cached_property
+    def _edges(self) -> list[list[tuple[int, int, tuple[int, ...], int]]]:
+        edges: list[list[tuple[int, int, tuple[int, ...], int]]] = [[] for _ in self.labels]
+        for place, block in enumerate(self.instance.blocks):
+            for member, (vertex, images) in enumerate(zip(block.nbrs, block.proj, strict=True)):
+                edges[vertex].append((place, member, images, _bits(images)))
+        return edges
 
     def assign(self, vertex: int, label: int | None) -> None:
         self.labels[vertex] = label
@@ -49,7 +54,10 @@ class PartialLabelling:
 
 
 def _bits(images: Sequence[int]) -> int:
-    return sum(1 << image for image in set(images))
+    bits = 0
+    for image in images:
+        bits |= 1 << image
+    return bits
 
 
 def tree_bound(instance: LabelCover, tree: Iterable[Any], weak: bool) -> int:

@@ -12,14 +12,15 @@ from certcheck.labelcover.model.case import Case
 from certcheck.labelcover.model.choices import Choice, OneOf
 from certcheck.problem.errors import InputError
 from certcheck.problem.numbers import (
+    INT64_LIMIT,
     Integers,
     Number,
     common_multiple,
     exact,
     integers,
+    magnitude,
     non_negative,
     over_common_denominator,
-    scalable,
 )
 from certcheck.problem.sample import Sample
 
@@ -106,15 +107,17 @@ def points_of(case: Case, families: Families, batches: Sequence[Batch]) -> tuple
         blocks.append(((rows, -1), *_exact_block(made[1], (len(outcomes),), name, "star")))
         start = rows.stop
     one = common_multiple({denominator for *_, denominator in blocks})
-    scaled = [(place, scalable(values, one // own) * (one // own)) for place, values, own in blocks]
-    is_wide = any(np.asarray(values).dtype != np.int64 for _, values in scaled)
-    points = np.empty((start, case.dimension), object if is_wide else np.int64)
-    for place, values in scaled:
-        points[place] = values
+    largest = max((magnitude(values) + 1) * (one // own) for _, values, own in blocks)
+    points = np.empty((start, case.dimension), np.int64 if largest < INT64_LIMIT else object)
+    for place, values, own in blocks:
+        np.multiply(values.astype(points.dtype, copy=False), one // own, out=points[place])
     return points, one
 
 
 def _exact_block(given: Any, shape: tuple[int, ...], family: str, what: str) -> tuple[Integers, int]:
+    if isinstance(given, int | Fraction):
+        number = exact(given, f"{what} of family {family}")
+        return integers([number.numerator]), number.denominator
     values = given if isinstance(given, np.ndarray) and given.ndim else np.array(given, object, ndmin=1)
     if values.shape not in (shape, shape[1:], (1,)):
         raise InputError(f"family {family} has {what} of shape {values.shape}; give the shape {shape}, or one number")

@@ -49,7 +49,7 @@ def test_no_step_fails_on_a_vector_that_meets_the_hypothesis():
             assert rows["lemma_20_general"] == rows["equation_13"] == "holds"
             assert proved["observation_18_1_lower"].left <= vector.weights[-1] <= proved["observation_18_1_upper"].left
             assert -sum(min(weight, 0) for weight in vector.weights) <= proved["observation_18_2"].left
-            assert sum(map(abs, steps.large)) <= proved["observation_19_2"].left
+            assert Fraction(sum(map(abs, steps.large)), steps.one) <= proved["observation_19_2"].left
             with_large_vertices += any(steps.large)
     assert with_large_vertices > 20
 
