@@ -3,12 +3,13 @@
 import operator
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from decimal import Context, Decimal
+from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
 from typing import Any, Literal, overload
 
 from certcheck.checker.claims import Outcome
+from certcheck.problem.wording import rounded
 
 # What a check is about: the sample as listed, every vector that meets the hypothesis, one vector, or proved optima.
 SAMPLE, ALL_W, THIS_W, OPTIMUM = "sample", "all_w", "this_w", "optimum"
@@ -114,8 +115,8 @@ def with_decimal(value: Fraction) -> str:
     """The fraction, and beside it six significant digits unless it is whole."""
     if value.denominator == 1:
         return fraction_text(value)
-    decimal = Context(prec=6).divide(Decimal(value.numerator), Decimal(value.denominator))
-    return f"{fraction_text(value)} {'=' if decimal == value else '≈'} {decimal:g}"
+    decimal = rounded(value)
+    return f"{fraction_text(value)} {'=' if Decimal(decimal) == value else '≈'} {decimal}"
 
 
 def tightest(checks: Iterable[Check]) -> Check:

@@ -128,6 +128,8 @@ def decide(
 
 
 def _learn(learner: Fit | str, sample: Sample, case: Case, effort: Effort) -> tuple[Halfspace, bool]:
+    if learner == "optimal" and effort.spent:
+        return Halfspace.of_fractions([Fraction(0)] * sample.dimension), True
     if learner == "optimal":
         bounds = prove_bounds(MarginProblem.of(sample, case.relaxed_gamma), effort)
         return bounds.witness, bounds.status != "optimal"

@@ -151,4 +151,15 @@ def prove_gap(
     if cases[0].q != cases[1].q:
         notes.append(f"q is {cases[0].q} for YES and {cases[1].q} for NO; both gadgets take the smaller.")
     result = GadgetGapResult if gadget is None else OwnGapResult
-    return result(*problems, yes.case.delta, yes_bounds, no_bounds, effort.interrupted, yes, no, *values, tuple(notes))
+    return result(
+        *problems,
+        yes.case.delta,
+        yes_bounds,
+        no_bounds,
+        effort.interrupted,
+        yes,
+        no,
+        *values,
+        tuple(notes),
+        seconds_left=effort.seconds_left,
+    )

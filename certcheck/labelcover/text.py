@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 
 from certcheck.checker.checks import ALL_W, OPTIMUM, SAMPLE, THIS_W, Check, Side, side_text
 from certcheck.labelcover.checker.own import OwnReview
-from certcheck.report.summary import aligned, rounded
+from certcheck.problem.wording import rounded
+from certcheck.report.summary import aligned
 
 if TYPE_CHECKING:
     from certcheck.labelcover.best_gaps import BestGap

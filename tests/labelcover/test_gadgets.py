@@ -154,3 +154,10 @@ def test_the_command_line_takes_a_gadget_and_its_parameters():
     status, out, _ = run("labelcover", "gap", YES, NO, *options)
     assert status == 0 and "63/32" in out and "own_no_equation_8" in out
     assert run("labelcover", "gap", YES, NO, *options, *options[2:])[0] == 2
+
+
+def test_a_sweep_varies_a_gadgets_parameters(tmp_path):
+    grid = {"command": "labelcover gap", "yes": str(YES), "no": str(NO), "gadget": "tests.labelcover.cases:biased"}
+    grid["parameters"] = [{"chance": "1/2"}, {"chance": "1/20"}]
+    rows = certcheck.sweep(grid, output=tmp_path / "gaps.csv", jobs=1).rows
+    assert sorted(Fraction(row["ratio"]) for row in rows) == [Fraction(63, 32), Fraction(16954119, 3200000)]
