@@ -19,7 +19,7 @@ from certcheck.problem.halfspace import Halfspace
 from certcheck.problem.margin import MarginProblem
 from certcheck.problem.numbers import exact, over_common_denominator, plain, scalable
 from certcheck.problem.sample import Sample
-from certcheck.problem.wording import brief
+from certcheck.problem.wording import brief, percent
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,8 +69,9 @@ class Target:
         error, clean = sample.weight_of(self.vulnerable), sample.weight_of(self.misclassified)
         claim: dict[str, Any] = {"kind": "attack", **problem.to_json(), "model": self.model.to_json()}
         claim |= {"error": str(error), "clean_error": str(clean), "total": str(sample.total)}
+        share = f" ({percent(error, sample.total)})" if problem.is_weighted else ""
         statement = (
-            f"The classifier's robust error is {brief(error)} of {brief(sample.total)} under L{problem.norm} "
+            f"The classifier's robust error is {brief(error)} of {brief(sample.total)}{share} under L{problem.norm} "
             f"perturbations of size {plain(problem.gamma)}{problem.describe_limits()}, and {brief(clean)} without "
             f"them. Points with a checked adversarial example: {self.vulnerable.sum():,}. "
             f"Points proved robust: {(~self.vulnerable).sum():,}."

@@ -4,7 +4,8 @@ import math
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
-from certcheck.report.summary import aligned, rounded
+from certcheck.problem.wording import rounded
+from certcheck.report.summary import aligned, class_lines
 
 if TYPE_CHECKING:
     from certcheck.solve.attack import AttackResult
@@ -27,7 +28,8 @@ def attack_lines(result: "AttackResult") -> list[str]:
     shown = (
         f"These are {_MOST_ROWS} of {len(sample):,} rows, rounded" if len(sample) > _MOST_ROWS else "This is rounded"
     )
-    return [*aligned(table), f"{shown}; --output and --json give every row in full."]
+    by_class = class_lines("Its error", result.errors_by_class, sample)
+    return [*by_class, *aligned(table), f"{shown}; --output and --json give every row in full."]
 
 
 def _brief(value: Fraction | float) -> str:

@@ -30,10 +30,6 @@ class BoundedResult(Result, ProblemTerms):
         return self.problem
 
     @property
-    def bounds(self) -> Any:
-        return self.proved
-
-    @property
     def gamma(self) -> Fraction:
         return self.problem.gamma
 

@@ -75,7 +75,7 @@ def main_subproofs(path):
 def resumed(folder):
     result = certcheck.opt(SAMPLE, gamma="0.01", intercept=True, checkpoint=folder)
     assert certcheck.verify(result.certificate, expect_opt=OPT)
-    return list(result.bounds.proof)
+    return list(result.proved.proof)
 
 
 def test_a_killed_run_keeps_every_finished_subproof(log):

@@ -46,7 +46,7 @@ def test_every_worker_searches_and_nothing_is_searched_here(client, searched_her
         return search(geometry, witness, bound, roots, SHORT_TASK, seed)
 
     monkeypatch.setattr(cluster, "_search", in_short_tasks)
-    assert len(assert_proved(client, *HABERMAN).bounds.proof) > 2
+    assert len(assert_proved(client, *HABERMAN).proved.proof) > 2
     assert len(list(tmp_path.iterdir())) == 2
     assert not searched_here
     assert "done here instead" not in caplog.text

@@ -19,7 +19,7 @@ def verified(result, tmp_path):
 def test_any_number_of_jobs_proves_the_optimum(jobs, tmp_path):
     result = certcheck.opt(certcheck.read(CASES / "bupa130.csv"), gamma="0.005", intercept=True, jobs=jobs)
     assert (result.status, result.upper) == ("optimal", 35)
-    assert len(result.bounds.proof) > 1
+    assert len(result.proved.proof) > 1
     assert verified(result, tmp_path).valid
 
 

@@ -76,7 +76,7 @@ def test_zero_weights_without_an_intercept_miss_every_margin():
 def test_a_proof_over_groups_holds_within_bounds():
     draw = np.random.default_rng(0)
     points, labels = draw.integers(0, 4, (600, 6)), draw.choice([-1, 1], 600)
-    result = certcheck.certify([1] * 6, points, labels, gamma="1/10", bounds=(0, 3), delta=2, intercept=True, jobs=1)
+    result = certcheck.certify([1] * 6, points, labels, gamma="1/10", bounds=(0, 3), delta=1, intercept=True, jobs=1)
     assert result.verdict == "pass" and certcheck.verify(result.certificate)
     assert "subproofs" in decode_record(next(iter(result.proved.proof)))[0]
 

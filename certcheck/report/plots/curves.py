@@ -59,7 +59,7 @@ def draw_gap(figure: Figure, gap: GapResult) -> None:
     compared = []
     for name, problem, known, colour, marker in sides:
         problems = [replace(problem, gamma=margin) for margin in margins]
-        effort = Effort(0 if gap.interrupted else GAP_SECONDS / 2)
+        effort = Effort(0 if gap.interrupted else min(GAP_SECONDS, gap.seconds_left) / 2)
         found = prove_curve(problems, effort, known=(margins.index(problem.gamma), known))
         unit = problem.sample.total * scale
         rates = [replace(each, lower=each.lower / unit, upper=each.upper / unit) for each in found]

@@ -21,4 +21,4 @@ def certified(delta="1/2", **options):
 
 
 def group_count(result):
-    return sum("subproofs" in decode_record(record)[0] for record in result.bounds.proof)
+    return sum("subproofs" in decode_record(record)[0] for record in result.proved.proof)

@@ -34,7 +34,7 @@ def test_groups_settle_a_verdict(name):
 
 
 def test_a_run_with_one_job_repeats():
-    assert list(certified(jobs=1).bounds.proof) == list(certified(jobs=1).bounds.proof)
+    assert list(certified(jobs=1).proved.proof) == list(certified(jobs=1).proved.proof)
 
 
 def test_a_looser_verdict_takes_smaller_groups():
