@@ -39,6 +39,8 @@ def _bound_holdout(held: Promise, risk: Fraction, effort: Effort) -> Bounds:
     seconds = DEFAULT_SECONDS if effort.seconds_left == math.inf else effort.seconds_left
     goal = _errors_needed(held, risk)
     with portion(effort, seconds) as allowed:
+        # Whoever watches would take these bounds for the sample's.
+        allowed.progress = None
         with portion(allowed, BRIEF_SECONDS) as brief:
             bounds = prove_bounds(held.problem, brief, hints=[held.model])
         bounds = prove_bounds(held.problem, allowed, goal=goal, known=bounds)

@@ -77,6 +77,23 @@ def test_an_undecided_verdict_is_called_so():
     assert "UNDECIDED It is not known" in page.text and "PASS" not in page.text
 
 
+@pytest.mark.parametrize(
+    ("terms", "caution"),
+    [
+        ({"intercept": False}, "only over classifiers without an intercept"),
+        ({"nu": "1/4"}, "manipulations of only 75% of the size"),
+        ({"epsilon": 1}, "This pass says little"),
+        ({"as_given": True}, "FAIL The model's weight vector is longer"),
+    ],
+    ids=str,
+)
+def test_a_weak_or_unusual_test_is_pointed_out(terms, caution):
+    X, y, problem = [[1], [2], [-1], [-2]], [1, 1, -1, -1], {"gamma": "1/2", "intercept": True}
+    certcheck.certify([2], X, y, **problem).certificate.save("plain.cert")
+    certcheck.certify([2], X, y, **problem | terms).certificate.save("weak.cert")
+    assert caution in report("weak.cert").text and caution not in report("plain.cert").text
+
+
 def test_the_rows_that_flip_most_easily_come_first_and_budgets_have_names():
     sample = certcheck.Sample([[9, 0], [3, 0], [-1, 0], [-2, 1], [5, 1]], [1, 1, -1, 1, 1], features=["age", "kind"])
     attacked = certcheck.attack([1, 0], sample, gamma=2, budget={"age": 2, "kind": 0}, bounds={"age": (-5, None)})
@@ -140,11 +157,11 @@ def test_only_certificates_about_the_same_thing_share_a_part(name):
     assert len(page.commands) == 2
 
 
-def test_the_overview_tells_samples_and_threats_apart():
+def test_the_overview_tells_samples_and_problems_apart():
     sample = certcheck.read(IRIS)
     for name, rows, gamma in (("a", sample, 0), ("b", sample.rows(slice(99)), 0), ("c", sample, 1)):
         certcheck.opt(rows, gamma=gamma, intercept=True).certificate.save(name)
-    assert "1. a opt S1 T1 – 2. b opt S2 T1 – 3. c opt S1 T2 –" in report("a", "b", "c").text
+    assert "1. a opt S1 P1 – 2. b opt S2 P1 – 3. c opt S1 P2 –" in report("a", "b", "c").text
 
 
 def test_given_files_are_compared_and_named():

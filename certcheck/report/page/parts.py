@@ -9,13 +9,14 @@ from certcheck.report.page.checking import Checked
 
 # The kinds that are about one sample under perturbations. An earlier one says more, and so leads a part.
 MARGIN_KINDS = ("certify", "opt", "attack", "curve")
+_THREAT = ("norm", "budget", "bounds")
 
 
 @dataclass(eq=False)
 class Part:
     # The first is what the part is about. The others add to it.
     certificates: list[Checked]
-    # Two parts have the same number under a name only if they have the same sample, threat model or model.
+    # Two parts have the same number under a name only if they have the same sample, problem or model.
     subjects: dict[str, int | None] = field(default_factory=dict)
 
     @property
@@ -36,7 +37,7 @@ def parts_of(certificates: Sequence[Checked]) -> list[Part]:
             home.certificates.append(checked)
     about_margins = [part for part in parts if part.lead.kind in MARGIN_KINDS]
     _number(about_margins, "sample", lambda lead: lead.sample, _same_sample)
-    _number(about_margins, "threat", lambda lead: _terms(lead, "gamma", "norm", "budget", "bounds", "points"))
+    _number(about_margins, "problem", lambda lead: _terms(lead, *_THREAT, "gamma", "intercept", "points"))
     _number(about_margins, "model", lambda lead: lead.claim.get("model"))
     return parts
 
@@ -51,7 +52,7 @@ def claimed_models(claim: dict[str, Any]) -> list[tuple[str | None, dict[str, An
 def _adds_to(lead: Checked, other: Checked) -> bool:
     if lead.kind == other.kind or other.kind not in MARGIN_KINDS or not _same_sample(lead.sample, other.sample):
         return False
-    shared = ["norm", "budget", "bounds"]
+    shared = list(_THREAT)
     shared += [] if other.kind == "curve" else ["gamma"]
     shared += [] if "attack" in (lead.kind, other.kind) else ["intercept"]
     models = [model for _, model in claimed_models(other.claim)]
