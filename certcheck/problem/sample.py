@@ -42,6 +42,7 @@ class Sample:
         sample_weight: Any = None,
         *,
         positive: Any = None,
+        class_weight: Any = None,
         classes: Sequence[Any] | None = None,
         features: Sequence[str] | None = None,
         keep: str | Sequence[str] = (),
@@ -52,6 +53,7 @@ class Sample:
         """Take an array, a data frame or nested lists of numbers, fractions or numeric strings.
 
         `X` has a row for each point, `y` its label, and `sample_weight` its weight, by default 1.
+        `class_weight` multiplies the weights by class: "balanced", or a mapping from labels to factors.
         `positive` is the label that is +1, `classes` gives the labels −1 and +1, and `features` names the columns.
         A frame's column that looks like IDs or weights is refused, unless `keep` names it.
         `categorical` names columns to encode one-hot. `impute` maps columns to the numbers that fill their gaps,
@@ -61,7 +63,7 @@ class Sample:
 
         naming = {"positive": positive, "classes": classes, "features": features, "keep": keep}
         encoding = {"categorical": categorical, "impute": impute, "missing_indicator": missing_indicator}
-        made = python_sample(X, y, sample_weight, **naming, **encoding)
+        made = python_sample(X, y, sample_weight, class_weight, **naming, **encoding)
         self.__dict__.update(made.__dict__)
 
     @classmethod

@@ -22,7 +22,7 @@ def as_sample(
     X: Any, y: Any = None, sample_weight: Any = None, *, positive: Any = None, class_weight: Any = None
 ) -> Sample:
     if _is_raw(X, y):
-        return weighted_by_class(Sample(X, y, sample_weight, positive=positive), class_weight)
+        return Sample(X, y, sample_weight, positive=positive, class_weight=class_weight)
     if y is not None or sample_weight is not None or positive is not None:
         raise InputError("a Sample has its labels and weights already; leave out y, sample_weight and positive")
     return weighted_by_class(X, class_weight)

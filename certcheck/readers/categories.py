@@ -85,6 +85,7 @@ def categorical_columns(model: Halfspace, columns: Sequence[str]) -> list[str]:
         column
         for column in columns
         if any(term.startswith((f"{column}=", f"{column}[", f"C({column})[")) for term in terms)
+        and column not in (model.features or ())
     ]
 
 

@@ -16,7 +16,7 @@ from certcheck.readers.content import file_name, read_bytes
 from certcheck.readers.encoding import Encoding, Features, fill_options, stated_fills
 from certcheck.readers.features import feature, has_many_words, numbers, spell_as_declared
 from certcheck.readers.formats import format_and_table
-from certcheck.readers.labels import LabelKey, label_list, signed_labels
+from certcheck.readers.labels import LabelKey, label_list, rest_of, signed_labels
 from certcheck.readers.pairs import split_list
 from certcheck.readers.roles import named_columns, roles
 from certcheck.readers.samples import as_read
@@ -131,6 +131,9 @@ def _sample(table: Table, source: dict[str, Any]) -> Sample:
         binary = [table.title(at) for at in features[:1000] if len(set(table.columns[at][:1000].tolist())) == 2]
         hint = f" (two values are in {', '.join(binary[:3])})" if binary and source["label"] is None else ""
         raise InputError(f"in {table.title(label)}, {error}{hint}") from None
+    if classes[0] == rest_of(classes[1]) and signs.min() < 0:
+        others = dict.fromkeys(map(label_name, dict.fromkeys(label_list(table.columns[label][signs < 0]))))
+        table.notes.append(f"The class {classes[0]!r} has the labels {listed(list(others))}.")
     names = table.names and [table.names[column] or f"column {column + 1}" for column in features]
     encoded = Features(encoding)
     for at, column in enumerate(features):

@@ -108,12 +108,8 @@ class Folded:
         if any(signal.test is None for signal, _ in self._terms[column]):
             raise InputError(f"the pipeline uses {self._title(column)} as a number and as categories; choose one")
         found: dict[str, dict[Fraction | None, Any]] = {}
-        known = self._known[column]
-        for group in (known, cells):
-            outcomes: dict[str, dict[Fraction | None, Any]] = {}
-            for cell in group:
-                outcomes.setdefault(category_name(cell), {})[self._weight(column, cell)] = cell
-            found |= outcomes
+        for cell in cells or self._known[column]:
+            found.setdefault(category_name(cell), {})[self._weight(column, cell)] = cell
         found.setdefault(GAP, {self._weight(column, math.nan): math.nan})
         weights = {OTHER: self._weight(column, object())}
         for category, outcome in found.items():
@@ -121,7 +117,7 @@ class Folded:
                 first, second, *_ = outcome.values()
                 raise InputError(
                     f"the pipeline tells {first!r:.60} from {second!r:.60} in {self._title(column)}, but a file would "
-                    f"have both as the category {category!r:.60}; rename one, or write both alike"
+                    f"have both as the category {category!r:.60}; write both alike or rename one, and fit again"
                 )
             (weights[category],) = outcome
         return {category: weight for category, weight in sorted(weights.items()) if weight is not None}

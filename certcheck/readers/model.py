@@ -62,6 +62,11 @@ def _document(content: bytes) -> Any:
         return table
     if re.match(r'[\s,;"]*[-+−.\d]', text):
         return _numbers(text)
+    if has_names and re.search(r"[,;\t].*\n.*[,;\t]", text) and ":" not in text.partition("\n")[2]:
+        raise InputError(
+            "this is not JSON, nor a table of coefficients; such a table has at most one row of headings, and then "
+            "in each row a term's name and its number, which among several columns is headed Estimate"
+        )
     try:
         return json.loads(text, parse_float=str, parse_int=str, parse_constant=str, object_pairs_hook=unique_keys)
     except json.JSONDecodeError as error:

@@ -12,6 +12,7 @@ from certcheck.problem.errors import InputError
 from certcheck.problem.numbers import Integers
 from certcheck.problem.sample import Sample, require_size
 from certcheck.readers.categories import is_gap
+from certcheck.readers.class_weights import weighted_by_class
 from certcheck.readers.columns import is_intercept_name
 from certcheck.readers.encoding import Encoding, Features, fill_options
 from certcheck.readers.frames import column_keys, feature_names, frame_column, own_names, require_aligned
@@ -24,6 +25,7 @@ def python_sample(
     X: Any,
     y: Any,
     sample_weight: Any,
+    class_weight: Any,
     *,
     positive: Any,
     classes: Sequence[Any] | None,
@@ -48,7 +50,7 @@ def python_sample(
     else:
         numerators, denominator = _exact_points(X)
         points = {"numerators": numerators, "denominator": denominator, "features": names}
-    return labelled_sample(points, X, y, sample_weight, positive, classes)
+    return weighted_by_class(labelled_sample(points, X, y, sample_weight, positive, classes), class_weight)
 
 
 def _position(names: list[str], name: str) -> int:

@@ -72,7 +72,7 @@ def _rows(sheet: Any, content: bytes) -> tuple[list[Row], set[str]]:
     sheet.reset_dimensions()
     rows, blanks, size = [], set(), 0
     for number, row in enumerate(sheet.iter_rows(), 1):
-        cells = ["" if cell.value is None else str(cell.value).strip() for cell in row]
+        cells = ["" if cell.value is None else str(cell.value).strip().replace("−", "-") for cell in row]
         stored = [cell for cell in row if hasattr(cell, "row")] if "" in cells else []
         blanks |= {cell.coordinate for cell in stored if cell.value is None and cell.data_type == "n"}
         # Skipped cells and rows, and repeats of a text, take no room in the file.

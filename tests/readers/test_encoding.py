@@ -59,9 +59,11 @@ def test_a_doubtful_encoding_is_refused(path, options, message):
 X, THREE = [[0], [1], [2], [3]], ["a", "b", "c", "b"]
 
 
-def test_one_label_against_the_rest():
+def test_one_label_against_the_rest(path):
     sample = Sample(X, THREE, positive="B")
     assert (sample.classes, sample.labels.tolist()) == (("not b", "b"), [-1, 1, -1, 1])
+    path.write_text("x,label\n0,a\n1,b\n2,c\n")
+    assert "The class 'not b' has the labels 'a', 'c'." in read(path, positive="b").notes
     with pytest.raises(InputError, match="not among"):
         Sample(X, THREE, positive="d")
     with pytest.raises(InputError, match="--positive"):

@@ -205,6 +205,17 @@ def test_spellings_that_a_file_would_merge_are_followed_as_they_are(fitted):
         as_model_and_sample(fitted, pd.concat([X, padded]), pd.concat([Y, Y]))
 
 
+def test_a_question_mark_that_is_not_imputed_is_a_category():
+    asked = X.fillna({"job": "?"})
+    words = make_pipeline(SimpleImputer(strategy="most_frequent"), IGNORING)
+    estimator = pipeline(make_column_transformer((words, ["job"]), (MEDIAN, NUMBERS))).fit(asked, Y)
+    for rows in (asked, X, X[X.job.notna()]):
+        model, sample = as_model_and_sample(estimator, rows, Y[rows.index])
+        assert (model.predict(sample) > 0).tolist() == (estimator.predict(rows) == "good").tolist()
+    with pytest.raises(InputError, match=r"both as the category '\(missing\)'"):
+        certcheck.as_halfspace(estimator)
+
+
 def test_two_tables_get_each_others_categories(fitted):
     model, sample, other = as_model_and_samples(fitted, (X, Y), (NEW_X[X.columns[::-1]], NEW_Y))
     assert {"job=diver", "job=pilot"} < set(sample.features) == set(other.features)
