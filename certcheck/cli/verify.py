@@ -54,7 +54,7 @@ def _reduction_terms() -> Iterator[tuple[str, Any, None]]:
     for reduction in REDUCTIONS:
         declared = import_module(f"certcheck.{reduction}.terms")
         for name, (kind, metavar, text) in declared.TERMS.items():
-            yield name, Annotated[kind | None, _term(declared.TITLE, name, metavar, text)], None
+            yield name, Annotated[kind | None, _term(declared.TITLE, name.replace("_", "-"), metavar, text)], None
 
 
 ReductionTerms: Any = make_dataclass("ReductionTerms", _reduction_terms())

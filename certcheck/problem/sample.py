@@ -130,9 +130,9 @@ class Sample:
 
     @property
     def has_plain_names(self) -> bool:
-        """Whether a list joined by commas can name each feature."""
-        names = self.feature_names
-        are_distinct = len(set(names)) == len(names)
+        """Whether a list joined by commas can name each feature, or for a category its column."""
+        are_distinct = len(set(self.feature_names)) == self.dimension
+        names = [name.partition("=")[0] for name in self.feature_names]
         return are_distinct and all(name and name == name.strip() and "," not in name for name in names)
 
     @property

@@ -14,7 +14,7 @@ from certcheck.problem.wording import brief, percent, rounded
 if TYPE_CHECKING:
     from certcheck.solve.certify import CertifyResult
     from certcheck.solve.curve import CurveResult
-    from certcheck.solve.opt import BoundedResult
+    from certcheck.solve.opt import BoundedResult, OptResult
 
 _MOST_TERMS = 40
 
@@ -52,10 +52,10 @@ def formula(model: Halfspace, sample: Sample) -> str:
     return (f"-{text[2:]}" if text.startswith("-") else text.removeprefix("+ ")) + more
 
 
-def opt_lines(result: "BoundedResult") -> list[str]:
+def opt_lines(result: "OptResult") -> list[str]:
     title = "An optimal halfspace" if result.lower == result.upper else "The best halfspace found"
-    errors = result.problem.sample.weight_by_class(result.problem.wrong(result.witness))
-    return [_witness_line(title, result), *class_lines("Its error", errors, result.problem.sample), *stop_lines(result)]
+    by_class = class_lines("Its error", result.errors_by_class, result.problem.sample)
+    return [_witness_line(title, result), *by_class, *stop_lines(result)]
 
 
 def class_lines(title: str, errors: dict[str, Fraction], sample: Sample) -> list[str]:
@@ -83,7 +83,7 @@ def stop_lines(result: "BoundedResult | CurveResult") -> list[str]:
 
 
 def certify_lines(result: "CertifyResult") -> list[str]:
-    lines = [_ratio_line(result)]
+    lines = [_ratio_line(result), *class_lines("The model's error", result.errors_by_class, result.problem.sample)]
     lines.append(f"The best constant classifier has error {brief(result.constant_error)}")
     lines[-1] += ", and would pass too." if result.constant_passes else "."
     if result.verdict == "fail" and result.upper < result.error:

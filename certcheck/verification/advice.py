@@ -50,6 +50,10 @@ def authors_reading(certificate: Certificate) -> dict[str, Any]:
         for name, value in (sample.source or {}).items()
         if name != "format" and (value or (name, value) == ("header", False))
     }
+    if not sample.from_file and len(certificate.samples) > 1:
+        # A holdout may have gaps in a column where the sample has none.
+        fills = [str(fill) for each in certificate.samples for fill in _listed((each.source or {}).get("impute", []))]
+        recorded |= {"impute": list(dict.fromkeys(fills))} if fills else {}
     if sample.from_file or in_default_order(*sample.classes):
         return recorded
     return recorded | {"positive": sample.classes[1]}
@@ -90,12 +94,16 @@ def as_options(keywords: dict[str, Any]) -> str:
             words.append(option)
         elif value is False or value is None:
             words += ["--no-header"] if name == "header" else []
-        elif name in ("classes", "categorical"):
+        elif isinstance(value, list | tuple) and (name == "classes" or (name == "categorical" and _are_plain(value))):
             words += [option, _one_row(_listed(value))]
         else:
             words += [word for item in _listed(value) for word in (option, str(item))]
     # An author's line break must not start a line of the report.
     return " ".join(shlex.quote(word if word.isprintable() else repr(word)[1:-1]) for word in words)
+
+
+def _are_plain(items: Sequence[Any]) -> bool:
+    return not any("," in str(item) for item in items)
 
 
 def _listed(value: Any) -> list[Any]:

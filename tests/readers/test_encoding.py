@@ -1,5 +1,6 @@
 import io
 import json
+import shlex
 from fractions import Fraction
 
 import numpy as np
@@ -121,6 +122,14 @@ def test_class_weights_are_a_term_that_the_referee_must_give(path, tmp_path):
     assert rejected.status == 1
     assert "--class-weight balanced" in rejected.out
     assert run("verify", tmp_path / "c", "--data", path, *reading, "--class-weight", "bad=2,good=2/3").status == 0
+
+
+def test_the_printed_reader_options_can_be_pasted(path, tmp_path):
+    reading = ["--categorical", "job,zone", "--impute", "age=1/3", "--missing-indicator", "age"]
+    run("opt", path, *reading, "--gamma", "1", "--budget", "std", "--certificate", tmp_path / "c")
+    other = ["--categorical", "job", "--impute", "age=0"]
+    rejected = json.loads(run("verify", tmp_path / "c", "--data", path, *other, "--json").out)
+    assert run("verify", tmp_path / "c", *shlex.split(rejected["matching_options"])).status == 0
 
 
 def test_budgets_of_standard_deviations_and_a_default():

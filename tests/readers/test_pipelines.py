@@ -249,6 +249,20 @@ def test_a_referee_needs_only_the_raw_file(kind, tmp_path, monkeypatch):
     assert run("verify", "c.cert", "--data", "raw.csv", *reading).status == 1
 
 
+def test_the_advice_covers_bounds_and_gaps_that_only_the_holdout_has(fitted, tmp_path):
+    complete = X.age.notna()
+    rows, labels, terms = X[complete], Y[complete], {"gamma": 0.1, "intercept": True, "epsilon": 1, "time_limit": 0}
+    files = {"data": tmp_path / "raw.csv", "holdout": tmp_path / "new.csv"}
+    rows.assign(risk=labels).to_csv(files["data"], index=False)
+    NEW_X.assign(risk=NEW_Y).to_csv(files["holdout"], index=False)
+    result = certcheck.certify(fitted, rows, labels, holdout=(NEW_X, NEW_Y), bounds={"age": (18, None)}, **terms)
+    result.certificate.save(tmp_path / "c")
+    options = {"drop": "id", "categorical": WORDS, "impute": "age=0"}
+    advice = certcheck.verify(tmp_path / "c", **files, **options).matching_options
+    assert "--bounds age=18:" in advice
+    assert run("verify", tmp_path / "c", *shlex.split(advice)).status == 0
+
+
 def test_a_sample_with_other_fills_is_not_the_pipelines(fitted):
     sample = certcheck.Sample(X.drop(columns="id"), Y, categorical=WORDS, impute={"age": 0})
     with pytest.raises(InputError, match="filled with 0, but the pipeline fills them with"):
