@@ -13,7 +13,6 @@ from certcheck.checker.groups import Group
 from certcheck.problem.errors import ProofError
 from certcheck.problem.halfspace import Halfspace
 from certcheck.problem.numbers import total
-from certcheck.search import exact
 from certcheck.search.geometry import Geometry, Vector
 from certcheck.search.kernels.space import HAND_BACK, INCUMBENT, STOP, TARGET, TOLERANCE
 
@@ -97,6 +96,9 @@ class Incumbent:
             return
         if self.offer(geometry.simplest(vector)) <= hoped:
             return
+        # FLINT is slow to import, and most runs never get here.
+        from certcheck.search import exact
+
         chosen = np.flatnonzero(right)
         found = exact.decide(geometry.points, (2 * chosen[slacks[chosen].argsort()]).tolist(), self.stopped)
         if isinstance(found, list):

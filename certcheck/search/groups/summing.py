@@ -124,7 +124,9 @@ class GroupSum:
         """Too little time is left for new groups, so the open ones go on, the cheapest first."""
         busy = {group for batch in self._batches for group in batch.busy}
         idle = [group for group in self.partition if group.is_open and group not in busy]
-        if not idle or any(batch.new and batch.new[0] not in self.partition for batch in self._batches):
+        # A group must not be visited while a batch may yet replace it, or visit it again.
+        settled = all(batch.new and batch.new[0] in self.partition and not batch.piloting for batch in self._batches)
+        if not idle or not settled:
             return False
         cheapest = sorted(idle, key=lambda group: group.next_work)[: max(1, len(idle) // 4)]
         self._batches.append(Batch(cheapest, cheapest, deque(cheapest), leftover=left / len(idle)))

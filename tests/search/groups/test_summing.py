@@ -1,4 +1,5 @@
 import pickle
+import random
 import signal
 
 import numpy as np
@@ -8,6 +9,7 @@ import certcheck
 from certcheck.checker.records import decode_record, encode_record
 from certcheck.search import runs
 from certcheck.search.groups.dealing import Deal
+from certcheck.search.groups.solving import GroupSearch
 from tests.local_cluster import local_client
 from tests.search.groups.samples import certified, group_count, noisy
 from tests.search.test_checkpoint import parts
@@ -107,3 +109,34 @@ def test_a_cluster_solves_the_groups(monkeypatch, caplog):
         result = certified(scheduler=client)
     assert result.verdict == "pass" and group_count(result) > 1 and certcheck.verify(result.certificate).valid
     assert "done here instead" not in caplog.text
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_jobs_may_end_in_any_order_and_at_any_time(monkeypatch, seed):
+    """With no threads: several jobs are under way, a random one ends, and the time left jumps about."""
+
+    def pretend(search, _shop, allowance, _sibling):
+        search.ceiling = max(search.proved[0], search.weight // 6)
+        search.proved = draw.randint(search.proved[0], search.ceiling), None
+        search.ladder.record(search.proved[0], round(allowance * draw.uniform(0.1, 3)))
+        return round(allowance)
+
+    def shuffled(prover, schedule):
+        groups, running = prover._new_groups(schedule), []
+        groups._work_left = lambda: draw.choice([1e7, 1e8, 2e9])
+        for _ in range(150):
+            while len(running) < 3 and (job := groups.next_job()):
+                running.append(job)
+            busy = [group for batch in groups._batches for group in batch.busy]
+            assert len(busy) == len(set(busy))
+            if running:
+                job = running.pop(draw.randrange(len(running)))
+                job.finish(job.run())
+        assert sum(group.weight for group in groups.partition) == 300
+        lower.append(groups.partition.lower)
+
+    draw, lower = random.Random(seed), []
+    monkeypatch.setattr("certcheck.search.prover._Prover._run_in_threads", shuffled)
+    monkeypatch.setattr(GroupSearch, "raise_bound", pretend)
+    X, y, _ = noisy(300, 12, seed)
+    assert certcheck.opt(X, y, gamma="0.01", intercept=True).lower == 0 < lower[0]
