@@ -6,15 +6,16 @@ from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import product
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from certcheck.checker.certificate import Certificate
 from certcheck.checker.checks import fraction_text
 from certcheck.checker.claims import Outcome
-from certcheck.labelcover.gadgets import GadgetLike, Parameters, exact_parameters
-from certcheck.labelcover.gaps import PairResult, matched_cases, prove_gap, proved_values
+from certcheck.labelcover.gadgets import GadgetLike, Parameters, exact_parameters, own_families
+from certcheck.labelcover.gaps import PairResult, matched, prove_gap, proved_values
 from certcheck.labelcover.model.case import PARAMETERS, Case
-from certcheck.labelcover.reading import CaseLike, as_case
+from certcheck.labelcover.reading import CaseLike, case_reader
 from certcheck.problem.errors import InputError
 from certcheck.problem.numbers import Number, exact
 from certcheck.results import Result
@@ -132,20 +133,28 @@ def best_gap(
     """
     effort, fixed = Effort(time_limit, jobs, seed, progress), exact_parameters(parameters)
     overrides = {"gamma": gamma, "delta": delta, "ell": ell, "q": q}
+    readers = case_reader(yes), case_reader(no)
     if over is None:
-        case = as_case(yes, **overrides)
+        case = readers[0](**overrides)
         over = {"gamma": [Fraction(step, 2 * case.instance.k) for step in range(1, case.instance.k - case.ell + 1)]}
     settings = _settings(over, [*fixed, *(name for name, value in overrides.items() if value is not None)])
 
     def cases_at(setting: dict[str, Fraction]) -> list[Case]:
-        return matched_cases(yes, no, **overrides | {name: setting[name] for name in PARAMETERS if name in setting})
+        terms = overrides | {name: setting[name] for name in PARAMETERS if name in setting}
+        return matched([read(**terms) for read in readers])
+
+    def own_at(setting: dict[str, Fraction]) -> dict[str, Fraction]:
+        return fixed | {name: value for name, value in setting.items() if name not in PARAMETERS}
 
     def attempt(at: int) -> tuple[Trial, PairResult]:
-        own = fixed | {name: value for name, value in settings[at].items() if name not in PARAMETERS}
         with portion(effort, effort.seconds_left * max(1 / (len(settings) - at), _LEAST_PORTION)) as part:
-            gap = prove_gap(cases_at(settings[at]), values, gadget, own, part)
+            gap = prove_gap(cases_at(settings[at]), values, gadget, own_at(settings[at]), part)
         return Trial.of(settings[at], gap), gap
 
+    # A value that is out of range shows at an end of its axis, and should not come to light after hours of work.
+    for name, end in product(over, (min, max)):
+        setting = end(settings, key=itemgetter(name))
+        own_families(cases_at(setting)[0], gadget, own_at(setting))
     values = proved_values(cases_at(settings[0]), effort)
     winner, best = attempt(0)
     trials = [winner]

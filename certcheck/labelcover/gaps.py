@@ -112,12 +112,12 @@ def gap(  # type: ignore[misc]
         progress: Called with the lower and the upper bound as they improve.
     """
     effort = Effort(time_limit, jobs, seed, progress)
-    cases = matched_cases(yes, no, gamma=gamma, delta=delta, ell=ell, q=q)
+    cases = matched([as_case(case, gamma=gamma, delta=delta, ell=ell, q=q) for case in (yes, no)])
     return prove_gap(cases, proved_values(cases, effort), gadget, parameters, effort)
 
 
-def matched_cases(yes: CaseLike, no: CaseLike, **overrides: Any) -> list[Case]:
-    cases = [as_case(case, **overrides) for case in (yes, no)]
+def matched(cases: list[Case]) -> list[Case]:
+    """YES and NO, if their optima can be compared."""
     if fault := shape_fault(cases[0].instance, cases[1].instance):
         raise InputError(f"{fault}, so their optima say nothing about val and wval; give instances of one k and one Δ")
     for name in ("gamma", "delta", "ell"):

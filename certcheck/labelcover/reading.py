@@ -2,7 +2,8 @@
 
 import json
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any
 
 from certcheck.labelcover.model.case import Case
@@ -23,15 +24,24 @@ def as_case(case: CaseLike, **overrides: Any) -> Case:
         case: A file, a dict like its content, a LabelCover or a Case.
         overrides: New values of gamma, delta, ell or q.
     """
+    return case_reader(case)(**overrides)
+
+
+def case_reader(case: CaseLike) -> Callable[..., Case]:
+    """A function from overrides to the case. A file is read only once."""
     if isinstance(case, Case | LabelCover):
-        return Case.of(case.to_json(), **overrides)
+        return partial(Case.of, case.to_json())
     if not isinstance(case, str | os.PathLike):
-        return Case.of(case, **overrides)
+        return partial(Case.of, case)
     content = read_bytes(case)
-    try:
-        return Case.of(_document("".join(text_lines(content))), **overrides)
-    except InputError as error:
-        raise InputError(f"{file_name(case)}: {error}") from None
+
+    def read(**overrides: Any) -> Case:
+        try:
+            return Case.of(_document("".join(text_lines(content))), **overrides)
+        except InputError as error:
+            raise InputError(f"{file_name(case)}: {error}") from None
+
+    return read
 
 
 def _document(text: str) -> Any:

@@ -44,6 +44,7 @@ def test_a_search_that_was_cut_short_claims_no_extreme():
     [
         ({"gamma": "1/4"}, "both fixed and varied"),
         ({"over": {"gamma": "1/4"}}, "give a list"),
+        ({"over": {"gamma": ["1/4", "1/2"]}, "time_limit": 0}, "leaves the unit ball"),
         ({"over": {"chance": [1]}}, "Figure 1 has no parameter"),
         ({"over": {"gamma": range(200), "ell": range(200)}}, "40,000 combinations"),
     ],
