@@ -61,5 +61,9 @@ def _compiler_settings() -> Iterator[None]:
         yield
     finally:
         _config.DISABLE_JIT = previous
+        if not gc.get_freeze_count():
+            # This ages the new objects, so that the next small collection need not visit millions of them.
+            gc.freeze()
+            gc.unfreeze()
         if collecting:
             gc.enable()
