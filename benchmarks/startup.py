@@ -1,6 +1,7 @@
 """Time a small `opt` as a whole process: against `verify` when warm, and against an earlier checkout when first run."""
 
 import argparse
+import compileall
 import os
 import resource
 import statistics
@@ -8,6 +9,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Iterable
 from pathlib import Path
 
 from benchmarks.pages import PERFORMANCE, ROOT, markdown, write_table
@@ -37,17 +39,25 @@ def run(checkout: Path, arguments: list[str], folder: Path, cache: str) -> Times
     return time.perf_counter() - started, processor_seconds() - used
 
 
-def first_run(checkout: Path, folder: Path, name: str) -> Times:
-    """With an empty cache of kernels. A run beforehand leaves the bytecode, and the cache `name`."""
-    run(checkout, OPT, folder, name)
-    return run(checkout, OPT, folder, f"{name}-empty")
+def medians(runs: Iterable[Times]) -> Times:
+    elapsed, used = zip(*runs, strict=True)
+    return statistics.median(elapsed), statistics.median(used)
+
+
+def first_runs(folder: Path, earlier: Path | None) -> tuple[Times, Times | None]:
+    """With empty caches. This checkout runs before and after the earlier one, to even out a changing load."""
+    before, other = run(ROOT, OPT, folder, "before"), None
+    if earlier:
+        compileall.compile_dir(earlier / "certcheck", quiet=1)
+        other = run(earlier, OPT, folder, "earlier")
+    return medians([before, run(ROOT, OPT, folder, "after")]), other
 
 
 def warm_runs(folder: Path, cache: str, repeats: int) -> tuple[Times, Times]:
     """The medians for `opt` and `verify`, which take turns so that other load falls on both."""
     commands = [*OPT, "--certificate", "iris.cert"], ["verify", "iris.cert", "--data", str(DATA)]
     rounds = [[run(ROOT, command, folder, cache) for command in commands] for _ in range(repeats + 1)][1:]
-    opt, verify = (tuple(map(statistics.median, zip(*runs, strict=True))) for runs in zip(*rounds, strict=True))
+    opt, verify = map(medians, zip(*rounds, strict=True))
     return opt, verify
 
 
@@ -63,11 +73,11 @@ def main() -> None:
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        first = first_run(ROOT, folder, "now")
-        opt, verify = warm_runs(folder, "now", options.repeats)
+        sys.pycache_prefix = str(folder / "bytecode")
+        opt, verify = warm_runs(folder, "warm", options.repeats)
+        first, earlier = first_runs(folder, options.earlier and options.earlier.resolve())
         rows = [row("warm `opt` / `verify`", opt, verify), row("first `opt` / warm `opt`", first, opt)]
-        if options.earlier:
-            earlier = first_run(options.earlier.resolve(), folder, "earlier")
+        if earlier:
             rows.append(row("first `opt` / the earlier release's", first, earlier))
     table = markdown(["processes", "elapsed seconds", "processor seconds"], rows)
     if options.write:
