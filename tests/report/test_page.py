@@ -7,7 +7,7 @@ import pytest
 
 import certcheck
 from tests.cli.running import run
-from tests.trust.honest import STORED
+from tests.trust.honest import STORED, fresh
 
 CASES = Path(__file__).parents[2] / "cases"
 IRIS, MODEL = CASES / "iris.csv", CASES / "iris-model.json"
@@ -108,6 +108,14 @@ def test_the_rows_that_flip_most_easily_come_first_and_budgets_have_names():
 @pytest.mark.parametrize("path", sorted(STORED.glob("*/*.cert")), ids=lambda path: path.stem)
 def test_every_stored_certificate_has_a_page_whose_command_passes(path):
     report(path).require_passing_commands()
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_degenerate_samples_have_pages(seed):
+    certificates = {f"{number}.cert": certificate for number, certificate in enumerate(fresh(seed))}
+    for name, certificate in certificates.items():
+        certificate.save(name)
+    report(*certificates).require_passing_commands()
 
 
 def test_the_population_has_its_limits_and_its_premise():

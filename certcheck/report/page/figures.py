@@ -54,10 +54,6 @@ class Figures:
         return claimed_problem(self.claim | last, self.sample)
 
     @cached_property
-    def is_weighted(self) -> bool:
-        return self.sample.weight_denominator != 1 or bool((self.sample.weight_numerators != 1).any())
-
-    @cached_property
     def model(self) -> Halfspace | None:
         return model_field(self.claim, "model", self.sample) if self.claim.get("model") else None
 
