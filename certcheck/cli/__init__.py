@@ -1,5 +1,7 @@
 """The command line. Each command is a module with a Typer `app`, which imports heavy modules only when it runs."""
 
+import atexit
+import gc
 import logging
 import sys
 import traceback
@@ -25,6 +27,8 @@ _INTERRUPTED = 130
 
 
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
+    # The system takes the memory back anyway, and after compiling the kernels a last collection takes most of a second.
+    atexit.register(gc.freeze)
     handler = NoticeHandler(logging.WARNING)
     logging.getLogger("certcheck").addHandler(handler)
     try:
