@@ -101,7 +101,7 @@ def for_categories_of(sample: Sample, model: Halfspace) -> Halfspace:
         if own and OTHER not in own and (unknown := [category for category in categories if category not in own]):
             raise InputError(
                 f"the column {column!r:.60} has {listed(unknown)}, for which the model has no weight; "
-                "leave out those rows, or use a model that accepts unknown categories"
+                "leave out those rows, or give an encoder handle_unknown='ignore' or 'infrequent_if_exist'"
             )
         weights |= {f"{column}={name}": own[name if name in own else OTHER] for name in categories if own}
     return Halfspace.of_fractions(

@@ -18,7 +18,7 @@ _DECIDING_METHODS = ("predict", "decision_function", "transform", "_decision_fun
 
 
 class UnknownCategory(LookupError):
-    """The encoder would raise an error for this value."""
+    """The encoder has no settled output for this value."""
 
 
 @dataclass(frozen=True)
@@ -145,11 +145,13 @@ def _imputed(imputer: Any, signals: list[Signal], known: dict[int, list[Any]]) -
 def _one_hot(encoder: Any, signals: list[Signal], known: dict[int, list[Any]]) -> list[Signal]:
     outputs = []
     for at, signal in enumerate(signals):
-        if signal.test or (signal.factor, signal.shift) != (1, 0):
-            raise InputError("the OneHotEncoder follows a scaler or an encoder; give it raw or imputed columns")
-        known.setdefault(signal.column, []).extend(label_list(encoder.categories_[at]))
+        if (signal.factor, signal.shift) != (1, 0):
+            raise InputError("the OneHotEncoder follows a scaler; give it raw or imputed columns")
+        if signal.test is None:
+            known.setdefault(signal.column, []).extend(label_list(encoder.categories_[at]))
         groups, group_of = _groups(encoder, at)
-        outputs += [replace(signal, test=partial(_is_in_group, group_of, group), is_category=True) for group in groups]
+        for group in groups:
+            outputs.append(replace(signal, test=partial(_is_in_group, signal.test, group_of, group), is_category=True))
     return outputs
 
 
@@ -160,10 +162,12 @@ def _groups(encoder: Any, at: int) -> tuple[list[int], Callable[[Any], int | Non
     infrequent = set() if rare is None else {_key(value) for value in label_list(rare)}
     last = len(categories)
     table = {value: last if value in infrequent else position for position, value in enumerate(categories)}
-    unknown = last if infrequent and encoder.handle_unknown in ("infrequent_if_exist", "warn") else None
+    unknown = last if infrequent and encoder.handle_unknown == "infrequent_if_exist" else None
+    # Releases of scikit-learn differ on whether "warn" takes an unknown category for an infrequent one.
+    takes_unknown = encoder.handle_unknown != "error" and not (infrequent and encoder.handle_unknown == "warn")
 
     def group_of(cell: Any) -> int | None:
-        if _key(cell) not in table and encoder.handle_unknown == "error":
+        if _key(cell) not in table and not takes_unknown:
             raise UnknownCategory
         return table.get(_key(cell), unknown)
 
@@ -176,8 +180,11 @@ def _key(cell: Any) -> Any:
     return math.nan if is_gap(cell) and cell is not None else cell
 
 
-def _is_in_group(group_of: Callable[[Any], int | None], group: int, cell: Any) -> bool:
-    return group_of(cell) == group
+def _is_in_group(
+    earlier: Callable[[Any], bool] | None, group_of: Callable[[Any], int | None], group: int, cell: Any
+) -> bool:
+    """After an earlier test, such as an imputer's indicator, the encoder sees that test's 0 or 1."""
+    return group_of(cell if earlier is None else earlier(cell)) == group
 
 
 _STEPS: dict[str, Callable[[Any, list[Signal], dict[int, list[Any]]], list[Signal]]] = {

@@ -73,13 +73,19 @@ KINDS = {
     "infrequent": pipeline(columns(words=OneHotEncoder(min_frequency=12, handle_unknown="infrequent_if_exist"))),
     "infrequent, ignored": pipeline(columns(words=OneHotEncoder(max_categories=3, handle_unknown="ignore"))),
     "infrequent, dropped": pipeline(
-        columns(words=OneHotEncoder(max_categories=2, drop="if_binary", handle_unknown="warn"))
+        columns(words=OneHotEncoder(max_categories=2, drop="if_binary", handle_unknown="infrequent_if_exist"))
     ),
     "imputed words": pipeline(
         make_column_transformer(
             (make_pipeline(SimpleImputer(strategy="most_frequent"), IGNORING), ["job"]),
             (make_pipeline(SimpleImputer(strategy="constant", fill_value="none given"), IGNORING), ["job"]),
             (SimpleImputer(), make_column_selector("age|debt")),
+        )
+    ),
+    "encoded indicator": pipeline(
+        make_column_transformer(
+            (make_pipeline(SimpleImputer(strategy="most_frequent", add_indicator=True), IGNORING), ["job"]),
+            (MEDIAN, NUMBERS),
         )
     ),
     "indicator": pipeline(columns(make_pipeline(SimpleImputer(add_indicator=True), RobustScaler()))),
@@ -187,6 +193,7 @@ def test_an_irrational_cut_is_enclosed():
         (pipeline(make_column_transformer((MEDIAN, ["zone"]), (IGNORING, ["zone"]))), "a number and as categories"),
         (pipeline(make_column_transformer((make_pipeline(MEDIAN, IGNORING), ["zone"]))), "follows a scaler"),
         (pipeline(columns(words=OneHotEncoder())), "'job' has 'diver', for which the model has no weight"),
+        (pipeline(columns(words=OneHotEncoder(min_frequency=12, handle_unknown="warn"))), "'job' has 'diver'"),
         (FixedThresholdClassifier(pipeline(), threshold=1.0), "strictly between 0 and 1"),
         (FixedThresholdClassifier(KINDS["fixed"], threshold=0.1), "inside another threshold"),
     ],
