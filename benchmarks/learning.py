@@ -1,4 +1,4 @@
-"""Success rate and time of `learn`, and the speed of `find_counterexample`: python -m benchmarks.learning [PART]"""
+"""Success rate and time of `learn`, and of the searches for counterexamples: python -m benchmarks.learning [PART]"""
 
 import argparse
 import statistics
@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 import certcheck
-from certcheck.testing import find_counterexample
+from certcheck.testing import find_counterexample, find_worst
 from certcheck.testing.samples import outliers, planted
 
 CASES = Path(__file__).parent.parent / "cases"
@@ -87,7 +87,7 @@ def trials(seeds: int, seconds: float) -> None:
             log.append(spent)
             return result.witness
 
-        found, spent = timed(partial(find_counterexample, exact, gamma="0.1", norm=norm, trials=1000, jobs=1))
+        found, spent = timed(partial(find_counterexample, exact, gamma="0.1", norm=norm, trials=1000, steps=0, jobs=1))
         rate = (found.trials - found.undecided) / (spent - sum(learner_seconds))
         print(f"exact learner, L{norm}: {found.describe()} {rate:.0f} certified trials a second, the learner aside")
     for fit in (hinge, perceptron):
@@ -98,8 +98,31 @@ def trials(seeds: int, seconds: float) -> None:
         print(f"{fit.__name__}: {len(sizes)} of {seeds} found, rows {sizes}, slowest {max(t for _, t in runs):.2f} s")
 
 
+def bounded_hinge(X: Any, y: Any) -> certcheck.Halfspace:
+    """The least hinge loss at the margin 0.1 in the L1 ball, by linear programming."""
+    from scipy.optimize import linprog
+
+    (rows, width), signed = X.shape, X * y[:, None]
+    limits = np.vstack([np.hstack([-signed, signed, -np.eye(rows)]), np.r_[np.ones(2 * width), np.zeros(rows)]])
+    parts = linprog(np.r_[np.zeros(2 * width), np.ones(rows)], limits, np.r_[np.full(rows, -0.1), 1]).x
+    return certcheck.Halfspace(parts[:width] - parts[width : 2 * width]).normalized()
+
+
+def exact_learner(X: Any, y: Any) -> certcheck.Halfspace:
+    return certcheck.opt(X, y, gamma="0.1", jobs=1).witness
+
+
+def worst(seeds: int, seconds: float) -> None:
+    for fit in (bounded_hinge, hinge, exact_learner):
+        fit(np.array([[1.0], [-1.0]]), np.array([1, -1]))
+        search = partial(find_worst, fit, gamma="0.1", nu="0.1", points=10, steps=500, time_limit=None, jobs=1)
+        runs = [timed(partial(search, seed=seed)) for seed in range(seeds)]
+        ratios = ", ".join(str(found.ratio) for found, _ in runs)
+        print(f"{fit.__name__}: the ratios {ratios} within 500 steps, slowest {max(t for _, t in runs):.2f} s")
+
+
 def main() -> None:
-    parts = {"planted": learning_planted, "real": learning_real, "trials": trials}
+    parts = {"planted": learning_planted, "real": learning_real, "trials": trials, "worst": worst}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", nargs="?", choices=parts)
     parser.add_argument("--seeds", type=int, default=5)
@@ -107,7 +130,7 @@ def main() -> None:
     options = parser.parse_args()
     # Loads the kernels, which should not be timed.
     certcheck.learn([[1], [1]], [1, -1], gamma="0.1", nu="0.1", delta=0)
-    if options.part != "trials":
+    if options.part not in ("trials", "worst"):
         print("| sample | γ | norm | pass | fail | undecided | median CPU seconds of a pass |")
     for name, part in parts.items():
         if options.part in (None, name):

@@ -1,12 +1,12 @@
 """The ratio between the optima of two samples, and the claim of kind "gap"."""
 
 from dataclasses import dataclass, replace
-from decimal import Context
 from fractions import Fraction
 from typing import Any
 
 from certcheck.checker.bounds import Bounds, Status, check_bounds, claimed_problem
 from certcheck.checker.certificate import Certificate
+from certcheck.checker.checks import with_decimal
 from certcheck.checker.claims import Finding, Outcome, rational_field
 from certcheck.checker.records import field
 from certcheck.problem.errors import InputError, ProofError
@@ -99,24 +99,17 @@ class Gap:
             size = "infinite" if self.no.lower else "undefined" if not self.no.upper else "infinite or undefined"
             return f"The gap NO/YES is {size}, as the YES optimum is 0."
         if high is None:
-            size = f"at least {_with_decimal(low)}"
+            size = f"at least {with_decimal(low)}"
         elif low == high:
-            size = _with_decimal(low)
+            size = with_decimal(low)
         else:
-            size = f"between {_with_decimal(low)} and {_with_decimal(high)}"
+            size = f"between {with_decimal(low)} and {with_decimal(high)}"
         reversal = ", which is reversed: the NO sample is the easier one" if high is not None and high < 1 else ""
         return f"The gap NO/YES is {size}{reversal}."
 
     def describe(self) -> str:
         yes = f"YES: {self.yes.describe()} for {self.yes_problem.describe()}."
         return f"{self.headline()}\n{yes}\nNO: {self.no.describe()} for {self.no_problem.describe()}."
-
-
-def _with_decimal(ratio: Fraction) -> str:
-    if ratio.denominator == 1:
-        return str(ratio)
-    decimal = Context(prec=6).divide(ratio.numerator, ratio.denominator)
-    return f"{ratio} {'=' if decimal == ratio else '≈'} {decimal}"
 
 
 def two_samples(certificate: Certificate) -> tuple[Sample, Sample]:

@@ -1,4 +1,4 @@
-"""The learners of Diakonikolas, Kane and Manurangsi. Names are imported on first use, since they load Numba."""
+"""The learners of Diakonikolas, Kane and Manurangsi. Names are imported on first use."""
 
 from typing import TYPE_CHECKING
 

@@ -16,7 +16,7 @@ from certcheck.learners.scaling import BallProblem
 from certcheck.problem.counts import require_whole
 from certcheck.problem.errors import InputError
 from certcheck.problem.margin import MarginProblem
-from certcheck.problem.numbers import Number, plain
+from certcheck.problem.numbers import Number, plain, total
 from certcheck.problem.sample import MAX_CELLS, Sample
 from certcheck.problem.wording import percent
 from certcheck.readers.arguments import as_sample
@@ -160,7 +160,7 @@ def learning_curve(
     require_whole(repeats, "repeats", 1)
     with portion(effort, effort.seconds_left / 2) as part:
         optimum = OptResult(problem, prove_bounds(problem, part), part.interrupted)
-    chances = np.array([float(weight / population.total) for weight in population.weights])
+    chances = (population.weight_numerators.astype(object) / total(population.weight_numerators)).astype(float)
     judged: dict[int, list[Promise | None]] = {size: [] for size in sizes}
     with stoppable(effort) as stopped:
         # Each size in turn, so that a stop leaves a whole curve.

@@ -174,6 +174,9 @@ def _learn_and_prove(learner: AgnosticLearner, promise: Promise, restarts: float
             # The last turn's exact counts come after its learning, and on a large sample they take seconds.
             more = max(0.0, _CLOSING_COST * (time.monotonic() - started) - kept)
             kept, effort.deadline = kept + more, effort.deadline - more
+        if known is not None and effort.spent:
+            # Even a proof with no time has a cost of its own, which grows with the sample.
+            return CertifyResult(promise.problem, known, effort.interrupted, promise)
         last = learner.restarts >= restarts or effort.spent
         # A proof starts afresh in each turn, so a last turn that is shorter than the one before would be wasted.
         allowed = effort.seconds_left if last or effort.seconds_left < 4 * seconds else seconds

@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from dataclasses import replace
 from fractions import Fraction
+from functools import lru_cache
 from typing import Literal
 
 import numpy as np
@@ -23,6 +24,7 @@ from certcheck.solve.certify import CertifyResult, decide
 Iterates = Literal["raw", "normalized"]
 
 DEFAULT_RESTARTS = 1000
+_REMEMBERED = 1000
 
 
 class PureLearner(Runner):
@@ -59,10 +61,16 @@ def run_and_prove(
     """The verdict on the best run, as in Proposition 5, and how many runs succeeded and how many are undecided."""
     errors: Counter[Fraction] = Counter()
     best = None
+
+    # The coin ends most runs within a few steps, at one of few iterates.
+    @lru_cache(_REMEMBERED)
+    def judged(vector: bytes) -> Promise:
+        return replace(promise, model=learner.ball.unrounded(np.frombuffer(vector)))
+
     # Half of the time is kept for the bounds on OPT.
     with portion(effort, effort.seconds_left / 2) as part, stoppable(part):
         while learner.restarts < restarts and not part.spent and (vector := learner.run(part)) is not None:
-            run = replace(promise, model=learner.ball.unrounded(vector))
+            run = judged(vector.tobytes())
             errors[run.error] += 1
             if best is None or run.error < best.error:
                 best = run

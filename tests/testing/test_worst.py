@@ -4,20 +4,12 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
-from scipy.optimize import linprog
 
 import certcheck
+from benchmarks.learning import bounded_hinge as hinge
 from certcheck.testing import LearnerError, find_counterexample, find_worst
 
 TERMS = {"gamma": 0.1, "nu": 0.1}
-
-
-def hinge(X, y):
-    """The least hinge loss at the margin 0.1 in the L1 ball. It is right wherever OPT is 0."""
-    (rows, width), signed = X.shape, X * y[:, None]
-    limits = np.vstack([np.hstack([-signed, signed, -np.eye(rows)]), np.r_[np.ones(2 * width), np.zeros(rows)]])
-    parts = linprog(np.r_[np.zeros(2 * width), np.ones(rows)], limits, np.r_[np.full(rows, -0.1), 1]).x
-    return certcheck.Halfspace(parts[:width] - parts[width : 2 * width]).normalized()
 
 
 @pytest.mark.parametrize("seed", [0, 1])

@@ -1,5 +1,6 @@
 """A learner's error on the population against the number of points that it saw."""
 
+import math
 from fractions import Fraction
 
 from matplotlib.figure import Figure
@@ -7,6 +8,8 @@ from matplotlib.ticker import PercentFormatter
 
 from certcheck.learners.curves import LearningCurve
 from certcheck.report.plots.canvas import BLUE, GREEN, ORANGE, drawable, setting, short
+
+_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def draw_learning_curve(figure: Figure, curve: LearningCurve) -> None:
@@ -32,8 +35,12 @@ def draw_learning_curve(figure: Figure, curve: LearningCurve) -> None:
     axes.set(xscale="log", xlabel="points drawn", ylabel="error on the population at margin (1 − ν)γ")
     axes.set_ylim(bottom=0)
     axes.yaxis.set_major_formatter(PercentFormatter(1))
-    # Plain numbers, since the style reads no formulas.
-    axes.xaxis.set_major_formatter(lambda size, _: f"{size:,.0f}" if size < 1e6 else f"{size:.0e}")
+    axes.xaxis.set_major_formatter(lambda size, _: _power_of_ten(size))
     axes.xaxis.set_minor_formatter(lambda *_: "")
     axes.grid(axis="y")
     axes.legend(loc="best")
+
+
+def _power_of_ten(size: float) -> str:
+    """As text, since the style reads no formulas."""
+    return f"{size:,g}" if size < 10_000 else "10" + str(round(math.log10(size))).translate(_RAISED)
