@@ -126,7 +126,7 @@ def best_gap(
     Args:
         yes, no: The two cases, as in `gap`.
         over: A list of values for each of gamma, delta, ell, q or your gadget's parameters that is to vary;
-            by default every gamma = i/2k that keeps Figure 1 in the unit ball.
+            by default every gamma = i/2k that keeps Figure 1 in the unit ball, from the largest.
         gadget, parameters, gamma, delta, ell, q: As in `gap`, for what does not vary.
         time_limit: Seconds for all settings, after which the result has the best so far.
         jobs, seed, progress: As in `gap`.
@@ -136,7 +136,7 @@ def best_gap(
     readers = case_reader(yes), case_reader(no)
     if over is None:
         case = readers[0](**overrides)
-        over = {"gamma": [Fraction(step, 2 * case.instance.k) for step in range(1, case.instance.k - case.ell + 1)]}
+        over = {"gamma": [Fraction(step, 2 * case.instance.k) for step in range(case.instance.k - case.ell, 0, -1)]}
     settings = _settings(over, [*fixed, *(name for name, value in overrides.items() if value is not None)])
 
     def cases_at(setting: dict[str, Fraction]) -> list[Case]:

@@ -2,8 +2,10 @@
 
 import inspect
 import time
+import traceback
 from collections.abc import Callable, Mapping
 from fractions import Fraction
+from typing import Any
 
 from certcheck.labelcover.model.case import Case
 from certcheck.labelcover.model.choices import Choice
@@ -48,7 +50,23 @@ def own_families(case: Case, gadget: GadgetLike, parameters: Parameters) -> Fami
         inspect.signature(function).bind(case, **values)
     except TypeError as error:
         raise InputError(f"the gadget is called with a case and its parameters, but: {error}") from None
-    return _validated(function(case, **values))
+    families = _validated(_blamed(function, "the gadget")(case, **values))
+    return {name: each.changed(points=_blamed(each.points, f"family {name}")) for name, each in families.items()}
+
+
+def _blamed(function: Callable[..., Any], subject: str) -> Callable[..., Any]:
+    """An exception in the user's code is bad input, and no fault of ours."""
+
+    def call(*arguments: Any, **keywords: Any) -> Any:
+        try:
+            return function(*arguments, **keywords)
+        except InputError:
+            raise
+        except Exception as error:
+            place = traceback.extract_tb(error.__traceback__, limit=2)[-1]
+            raise InputError(f"{subject} raised {error!r:.300} at line {place.lineno} of {place.filename}") from error
+
+    return call
 
 
 def exact_parameters(parameters: Parameters) -> dict[str, Fraction]:

@@ -18,7 +18,7 @@ YES, NO = stored("yes_k6_d6"), stored("no_k6_d6_constant")
 
 def test_the_best_gap_is_the_largest_of_the_single_ones():
     result = labelcover.best_gap(YES, NO)
-    ratios = [labelcover.gap(YES, NO, gamma=Fraction(step, 12)).ratio for step in range(1, 6)]
+    ratios = [labelcover.gap(YES, NO, gamma=Fraction(step, 12)).ratio for step in range(5, 0, -1)]
     assert [trial.ratio_lower for trial in result.trials] == ratios
     assert result and result.exhaustive and result.setting == {"gamma": Fraction(5, 12)}
     assert certcheck.verify(result.certificate).claim["ratio"] == str(max(ratios))

@@ -131,6 +131,8 @@ def test_chances_with_long_denominators_are_drawn_too():
         ({"gadget": changed("3", points=lambda sets, _: sets)}, "return a pair"),
         ({"gadget": changed("3", choice=4)}, "give Coins"),
         ({"gadget": changed("3", mass=-1)}, "the mass of family 3"),
+        ({"gadget": lambda case: case.k}, "the gadget raised AttributeError.*test_gadgets.py"),
+        ({"gadget": changed("3", points=lambda sets, _: sets[:, 9])}, "family 3 raised IndexError"),
         ({"gadget": lambda case: None}, "return a dict"),
         ({"gadget": lambda case: {"a b": figure_1(case)["1"]}}, "letters, digits"),
         ({"gadget": biased, "parameters": {"bias": 1}}, "bias"),
