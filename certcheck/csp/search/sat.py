@@ -15,7 +15,8 @@ from certcheck.problem.errors import require_extra
 MAX_CONFLICTS = 1_000_000
 # A longer search gives no proof that fits a certificate.
 MAX_PROOF_CONFLICTS = 200_000
-_SLICE = 2000
+# Python stands still while the solver runs, and a conflict takes longer in a larger formula.
+_SLICE, _LEAST_SLICE, _SLICE_WORK = 2000, 100, 40_000_000
 _NO_ROOM = "set TMPDIR to a folder with room."
 
 
@@ -83,7 +84,7 @@ def _satisfiable(solver: Any, formula: list[Clause], most: int, stopped: Callabl
     while _conflicts(solver) < most:
         if stopped():
             raise GaveUp("The search was stopped.")
-        solver.conf_budget(_SLICE)
+        solver.conf_budget(max(_LEAST_SLICE, min(_SLICE, _SLICE_WORK // (1 + len(formula)))))
         if (answer := solver.solve_limited()) is not None:
             return answer
     raise GaveUp(f"The SAT solver had no answer after {most:,} conflicts, which is its limit.")
