@@ -59,4 +59,4 @@ def test_only_the_registering_files_name_a_reduction():
     }
     outside = {name for name in naming if not name.startswith(("labelcover/", "csp/"))}
     # `testing` offers Label Cover's gadget as one of its sample generators.
-    assert outside == {"__init__.py", "registry.py", "testing/__init__.py", "testing/trials.py"}
+    assert outside == {"__init__.py", "registry.py", "testing/__init__.py", "testing/subject.py"}

@@ -4,6 +4,7 @@ import importlib
 import inspect
 import json
 import os
+import re
 import sys
 import time
 from collections.abc import Callable, Mapping
@@ -27,8 +28,7 @@ _COMMANDS = ("opt", "certify", "learn", "attack", "curve", "gap", "read")
 _GENERATORS = ("planted", "outliers", "ties")
 # A sample carries these itself.
 _OF_THE_SAMPLE = ("X", "y", "sample_weight", "class_weight", "positive")
-# Arguments of commands that may be module:function.
-_NAMING_CODE = ("learner", "route", "gadget", "lemma")
+_CODE = re.compile(r"[^\W\d][\w.]*:[^\W\d][\w.]*")
 
 _edit_times: dict[str, int] = {}
 
@@ -107,7 +107,10 @@ class Cell:
 
     @property
     def users_modules(self) -> list[ModuleType]:
-        names = [call.name for call in self._calls] + [str(self._command.arguments.get(key)) for key in _NAMING_CODE]
+        names = [call.name for call in self._calls]
+        # An argument of a built-in command may be module:function too. To the user's own command, text is only text.
+        if ":" not in self._command.name:
+            names += filter(_CODE.fullmatch, map(str, self._command.arguments.values()))
         modules = (_module_of(name) for name in names if ":" in name)
         return [module for module in modules if module and getattr(module, "__file__", None)]
 

@@ -243,3 +243,13 @@ def test_every_json_key_gets_a_column_and_keeps_it():
     learnt = json.loads(reports[0].out)
     weights, restarts, finished = table("model.weights", "restarts", "result.restarts")[-1]
     assert (json.loads(weights), restarts, finished) == (learnt["model"]["weights"], "1000", str(learnt["restarts"]))
+
+
+def test_editing_code_that_an_argument_names_runs_the_cell_again():
+    sizes = {"variables": 3, "constraints": 4, "draws": 1, "trials": 1}
+    grid = {"command": "csp distinguish", "name": "XOR_2", "route": "parity", "learner": "mine:guess", **sizes}
+    resumed = []
+    for label in (0, 0, 1):
+        Path("mine.py").write_text(f"def guess(X, y):\n    return lambda points: [{label}] * len(points)\n")
+        resumed.append(certcheck.sweep(grid, output="out.csv", jobs=1).resumed)
+    assert resumed == [0, 1, 0]
