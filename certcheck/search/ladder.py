@@ -64,7 +64,7 @@ class Ladder:
     def log_work(self, bound: int) -> float:
         """The logarithm of the work that a proof of the bound should take."""
         top, work = self.rungs[-1] if self.rungs else (bound, _NOISE)
-        guess = math.log(work) + float(min(_FARTHEST, max(0, bound - top) / self.rise()))
+        guess = math.log(work) + float(min(_FARTHEST, max(-_FARTHEST, (bound - top) / self.rise())))
         if self._missed is not None and bound >= self._missed[0]:
             return max(guess, math.log(2 * self._missed[1] + 1))
         return guess

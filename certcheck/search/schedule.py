@@ -99,7 +99,7 @@ class Schedule:
         due = _WITNESS_ROOTS * math.sqrt(proving_work)
         if self._main_part() < _UNSURE:
             # No tree will find the best classifier, and a better one is worth as much as a higher bound.
-            due = max(due, min(_WITNESS_PATIENCE * self._witnesses.work_at_gain, _MOST_WITNESS_PART * proving_work))
+            due = max(2 * due, min(_WITNESS_PATIENCE * self._witnesses.work_at_gain, _MOST_WITNESS_PART * proving_work))
         first = FIRST_CLIMB_PER_CELL * self._incumbent.geometry.rows.size
         return first + min(_WITNESS_PART * proving_work, due)
 

@@ -1,5 +1,6 @@
 """The search for better classifiers, which give the upper bound."""
 
+from fractions import Fraction
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -18,6 +19,7 @@ _SMOOTH_POINTS_PER_AXIS, _SMOOTH_CELLS = 300, 20_000
 # Before this much work, a fresh start is not worth what it costs.
 _RESTART_WORK = 30_000_000
 _GAIN_DIVISOR = 150
+_HEAT = 0.015
 
 
 class WitnessSearch:
@@ -64,7 +66,7 @@ class WitnessSearch:
         elif self._turns % 2 and self.work > _RESTART_WORK:
             self._restart(work_limit, enough)
         else:
-            self._climb(self._walk, work_limit // (2 if self._smooth is not None else 1), enough)
+            self._climb(self._walk, work_limit, enough)
         if self._incumbent.error * _GAIN_DIVISOR < self._error_at_gain * (_GAIN_DIVISOR - 1):
             self.work_at_gain, self._error_at_gain = self.work, self._incumbent.error
 
@@ -80,12 +82,16 @@ class WitnessSearch:
             self._walk = vector
 
     def _fit(self) -> Vector:
-        """The best fit so far is the start of the next, unless the walk is."""
+        """Each fit starts from an earlier one, or from the walk."""
         incumbent, smoother = self._incumbent, self._smoother
         draw, before = np.random.default_rng([incumbent.geometry.seed, self.work]), smoother.work
         vector = smoother.fit(self._smooth if self._smooth is None or draw.random() < 0.5 else self._walk, draw)
         self.work += smoother.work - before + 1
-        if self._smooth is None or incumbent.seeming_error(vector) <= incumbent.seeming_error(self._smooth):
+        # Accepting a slightly worse fit lets the chain leave a local optimum.
+        allowed = (
+            0 if self._smooth is None else incumbent.seeming_error(self._smooth) * Fraction(1 + _HEAT * draw.random())
+        )
+        if self._smooth is None or incumbent.seeming_error(vector) <= allowed:
             self._smooth = vector.copy()
         return vector
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,14 +14,26 @@ from certcheck.search.kernels.blocks import Buffer, Ints
 from certcheck.search.kernels.entry import balancing_kernel
 from certcheck.search.kernels.lanes import TILE
 
-# The likelihood of a classifier falls by this factor for each typical point that it gets wrong.
-_LENIENCY = 0.015
-# The noise on a score, as a part of the median distance from the witness's boundary.
-_BLUR = 0.14
+
+class _View(NamedTuple):
+    """One way to weigh classifiers."""
+
+    # The likelihood of a classifier falls by this factor for each typical point that it gets wrong.
+    leniency: float
+    # The noise on a score, as a part of the median distance from the witness's boundary.
+    blur: float
+    say: float
+
+
+# Several views balance the groups at several scales. With little work there is only one.
+_VIEWS = _View(0.01, 0.05, 1), _View(0.2, 0.1, 2), _View(0.01, 0.5, 1)
+_SINGLE_VIEW = (_View(0.015, 0.14, 1),)
+# A stratum this many median distances from the boundary is not worth swapping.
+_FAR = 2.0
 _CORNER_BLUR = 0.7
 # A belief starts at most this many times as wide as the witness is long.
 _WIDEST_PRIOR = 30.0
-_LEAST_SWEEPS, _MOST_SWEEPS = 3, 16
+_LEAST_SWEEPS, _ENOUGH_SWEEPS, _MOST_SWEEPS = 2, 3, 12
 _WORK_PER_FIT, _WORK_PER_UPDATE = 20, 150
 
 
@@ -78,27 +91,33 @@ class Deal:
         rows[: len(chosen)], scores[: len(chosen)] = self._standardised(self._members[chosen])
         masses[: len(chosen)] = np.minimum(self._weights[chosen] / self._typical, 4)
         groups = np.arange(len(rows)) % count
-        sweep_work = len(rows) * (count * _WORK_PER_FIT + _WORK_PER_UPDATE + dimension * stride)
-        sweeps = int(min(_MOST_SWEEPS, max(_LEAST_SWEEPS, work_limit / sweep_work)))
+        near = np.flatnonzero(scores.reshape(strata, count).min(axis=1) < _FAR)
+        sweep_work = len(near) * count * (count * _WORK_PER_FIT + _WORK_PER_UPDATE + dimension * stride) + 1
+        views = _VIEWS if work_limit > len(_VIEWS) * _ENOUGH_SWEEPS * sweep_work else _SINGLE_VIEW
+        sweeps = int(min(_MOST_SWEEPS, max(_LEAST_SWEEPS, work_limit / len(views) / sweep_work)))
         draw = np.random.default_rng(seed)
-        visits = np.concatenate([draw.permutation(strata) for _ in range(sweeps)])
+        visits = np.concatenate([np.arange(strata), *(draw.permutation(near) for _ in range(sweeps))])
+        leniencies, blurs, says = np.array(views, float).T.copy()
         # At first each point pulls its score towards the witness's, the more so the nearer it is to the boundary.
-        precisions = 0.3 * masses / (scores**2 + 0.25)
+        precisions = np.tile(0.3 * masses / (scores**2 + 0.25) * (scores < _FAR), (len(views), 1))
         state = Balance(
             dimension=dimension,
             stride=stride,
             group_count=count,
-            stratum_count=strata,
+            point_count=len(rows),
             visit_count=len(visits),
+            first_swap=strata,
             visits=visits,
             rows=rows,
             groups=groups,
-            leniencies=_LENIENCY**masses,
-            blur=_BLUR**2,
+            view_count=len(views),
+            says=says,
+            blurs=blurs**2,
+            leniencies=leniencies[:, None] ** masses,
             precisions=precisions,
             pulls=precisions * scores,
-            covariances=Buffer(count * dimension * stride),
-            means=Buffer(count * stride),
+            covariances=Buffer(len(views) * count * dimension * stride),
+            means=Buffer(len(views) * count * stride),
             tile=Buffer(dimension * TILE),
             scores=Buffer(TILE),
             variances=Buffer(TILE),
@@ -107,7 +126,7 @@ class Deal:
             signals=signals,
         )
         balancing_kernel()(state.lay_out())
-        return groups[: len(chosen)], sweeps * sweep_work
+        return groups[: len(chosen)], len(views) * sweeps * sweep_work
 
     def _standardised(self, members: Ints) -> tuple[Vector, Vector]:
         """Rows with the margin taken in, in coordinates where the witness is typical; and the witness's scores."""

@@ -6,8 +6,6 @@ at hand falls a little short of proving the groups' optima.
 
 import math
 
-# The groups should take this many times their allowance of work to close.
-_SHORTFALL = 4.0
 # A group's hardness is the logarithm of its work over this much. It grows like a power of the group's size.
 _LEAST_WORK = 250_000
 _USUAL_POWER, _LEAST_POWER, _MOST_POWER = 1.3, 0.5, 3.0
@@ -24,7 +22,7 @@ class Sizing:
         self._tried: list[tuple[float, float]] = []
 
     def record(self, size: float, log_work: float) -> None:
-        """`log_work` is the mean logarithm of the work that would close a group of this size."""
+        """`log_work` is the mean logarithm of the work that would nearly close a group of this size."""
         place, hardness = math.log(size), _log_hardness(log_work)
         if self._tried and abs(self._tried[-1][0] - place) < 0.05:
             hardness = (hardness + self._tried.pop()[1]) / 2
@@ -35,7 +33,7 @@ class Sizing:
         return bool(self._tried)
 
     def log_work(self, size: float) -> float:
-        """The logarithm of the work that would close a group, once informed."""
+        """The logarithm of the work that would nearly close a group, once informed."""
         place, hardness = self._tried[-1]
         return math.log(_LEAST_WORK) + math.exp(min(20.0, hardness + self._power() * (math.log(size) - place)))
 
@@ -47,7 +45,7 @@ class Sizing:
         low, high = last / _LONGEST_STEP, last * _LONGEST_STEP
         while high > 1.01 * low:
             size = math.sqrt(low * high)
-            affordable = math.log(_SHORTFALL * max(least_allowance, whole_work * size))
+            affordable = math.log(max(least_allowance, whole_work * size))
             low, high = (size, high) if self.log_work(size) < affordable else (low, size)
         return low
 

@@ -154,7 +154,7 @@ class GroupSum:
         """None if there is no room for two groups."""
         old, part = batch.old, sum(group.weight for group in batch.old) / self._total
         room = part / self.size
-        count = max(2, round(room))
+        count = max(2, int(room + 0.25))
         if room < _FEWEST_GROUPS:
             self._batches.remove(batch)
             self.useful = part < 1
@@ -226,7 +226,7 @@ class GroupSum:
             return
         size = fmean(each.weight / self._total for each in batch.new)
         if not batch.leftover:
-            self.sizing.record(size, fmean(each.ladder.log_work(each.ceiling) for each in batch.new))
+            self.sizing.record(size, fmean(each.nearly_closing for each in batch.new))
         if batch.piloting and (self._redealt or abs(math.log(self.size / size)) < _TOLERANCE):
             batch.piloting = False
             self._begin(batch, list(batch.new))

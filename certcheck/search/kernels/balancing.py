@@ -1,6 +1,6 @@
 """Moving points between groups, so that no group has a classifier much better than the whole sample's best.
 
-Each group keeps a Gaussian belief about its good classifiers, by expectation propagation. A point goes to the group
+Each group keeps Gaussian beliefs about its good classifiers, by expectation propagation. A point goes to the group
 whose classifiers are the likeliest to get it wrong.
 """
 
@@ -24,21 +24,23 @@ class Balance(Block):
     dimension: int
     stride: int
     group_count: int
-    stratum_count: int
-    # The strata in the order of their visits. The first sweep only forms the beliefs.
+    point_count: int
+    # The strata in the order of their visits. The first few visits only form the beliefs.
     visit_count: int
+    first_swap: int
     visits: Ints
     # A point is right if its score is positive. Before any point, the coordinates are independent with variance 1.
     rows: Floats
     groups: Ints
-    # For each point, the likelihood of a classifier that gets it wrong.
+    # Each view has its own belief for each group, its say in swaps, and the variance of a noise on every score.
+    view_count: int
+    says: Floats
+    blurs: Floats
+    # For each view and point: the likelihood of a classifier that gets it wrong, and its factor in the belief.
     leniencies: Floats
-    # The variance of a noise that is added to every score.
-    blur: float
-    # For each point, the Gaussian factor that stands for it in its group's belief.
     precisions: Floats
     pulls: Floats
-    # For each group.
+    # For each view and group.
     covariances: Floats
     means: Floats
     # The stratum's rows, coordinate by coordinate; and for each group, tiles about the stratum's points.
@@ -55,106 +57,104 @@ class Balance(Block):
 
 @kernel
 def balance(state: Balance) -> None:
-    square = state.dimension * state.stride
-    for entry in range(state.group_count * square):
+    square, beliefs = state.dimension * state.stride, state.view_count * state.group_count
+    for entry in range(beliefs * square):
         state.covariances[entry] = 0.0
-    for group in range(state.group_count):
+    for belief in range(beliefs):
         for axis in range(state.stride):
-            state.means[group * state.stride + axis] = 0.0
+            state.means[belief * state.stride + axis] = 0.0
         for axis in range(state.dimension):
-            state.covariances[group * square + axis * state.stride + axis] = 1.0
-    for point in range(state.stratum_count * state.group_count):
-        if not state.signals[STOP]:
-            _look_along(state, point)
-            _multiply_belief(state, point, 1.0)
+            state.covariances[belief * square + axis * state.stride + axis] = 1.0
     for visit in range(state.visit_count):
-        if not state.signals[STOP]:
-            _visit(state, state.visits[visit] * state.group_count, visit >= state.stratum_count)
+        if state.signals[STOP]:
+            return
+        first = state.visits[visit] * state.group_count
+        if visit >= state.first_swap:
+            _multiply_beliefs(state, first, -1.0, False)
+            _measure_fits(state, first)
+            _swap(state, first)
+        _multiply_beliefs(state, first, 1.0, visit >= state.first_swap)
 
 
 @kernel
-def _visit(state: Balance, first: int, swaps: bool) -> None:
-    for point in range(first, first + state.group_count):
-        _look_along(state, point)
-        _multiply_belief(state, point, -1.0)
-    if swaps:
-        _measure_fits(state, first)
-        _swap(state, first)
-    for point in range(first, first + state.group_count):
-        _look_along(state, point)
-        _match_moments(state, point)
-        _multiply_belief(state, point, 1.0)
+def _multiply_beliefs(state: Balance, first: int, power: float, refit: bool) -> None:
+    """Put a stratum's factors into their groups' beliefs, or with power −1 take them out."""
+    stride, direction, covariances = state.stride, state.direction, state.covariances
+    for view in range(state.view_count):
+        for point in range(first, first + state.group_count):
+            belief, factor = view * state.group_count + state.groups[point], view * state.point_count + point
+            _look_along(state, belief, point)
+            if refit:
+                _match_moments(state, factor, state.blurs[view])
+            precision = power * state.precisions[factor]
+            # Only rounding errors bring this near 0.
+            divisor = max(1e-6, 1.0 + precision * state.variance)
+            shift = (power * state.pulls[factor] - precision * state.score) / divisor
+            for lane in range(0, stride, LANES):
+                place = belief * stride + lane
+                store(state.means, place, load(state.means, place) + load(direction, lane) * shift)
+            for axis in range(state.dimension if precision != 0.0 else 0):
+                start, part = (belief * state.dimension + axis) * stride, direction[axis] * precision / divisor
+                for lane in range(0, stride, LANES):
+                    store(covariances, start + lane, load(covariances, start + lane) - load(direction, lane) * part)
 
 
 @kernel
-def _look_along(state: Balance, point: int) -> None:
-    """The point's score under its group's belief."""
-    stride, group, row = state.stride, state.groups[point], point * state.stride
+def _look_along(state: Balance, belief: int, point: int) -> None:
+    """The point's score under the belief."""
+    stride, row = state.stride, point * state.stride
     score, variance = filled(0.0), filled(0.0)
     for lane in range(0, stride, LANES):
         store(state.direction, lane, filled(0.0))
     for axis in range(state.dimension):
-        start, factor = (group * state.dimension + axis) * stride, state.rows[row + axis]
+        start, factor = (belief * state.dimension + axis) * stride, state.rows[row + axis]
         for lane in range(0, stride, LANES):
             store(state.direction, lane, load(state.direction, lane) + load(state.covariances, start + lane) * factor)
     for lane in range(0, stride, LANES):
         entries = load(state.rows, row + lane)
-        score = score + entries * load(state.means, group * stride + lane)
+        score = score + entries * load(state.means, belief * stride + lane)
         variance = variance + entries * load(state.direction, lane)
     state.score, state.variance = lane_sum(score), max(1e-12, lane_sum(variance))
 
 
 @kernel
-def _multiply_belief(state: Balance, point: int, power: float) -> None:
-    """Put the point's factor into its group's belief, or with power −1 take it out."""
-    stride, group, precision = state.stride, state.groups[point], power * state.precisions[point]
-    # Only rounding errors bring this near 0.
-    divisor = max(1e-6, 1.0 + precision * state.variance)
-    shift = (power * state.pulls[point] - precision * state.score) / divisor
-    for lane in range(0, stride, LANES):
-        place = group * stride + lane
-        store(state.means, place, load(state.means, place) + load(state.direction, lane) * shift)
-    for axis in range(state.dimension):
-        start, factor = (group * state.dimension + axis) * stride, state.direction[axis] * precision / divisor
-        for lane in range(0, stride, LANES):
-            place = start + lane
-            store(state.covariances, place, load(state.covariances, place) - load(state.direction, lane) * factor)
-
-
-@kernel
-def _match_moments(state: Balance, point: int) -> None:
+def _match_moments(state: Balance, factor: int, blur: float) -> None:
     """The factor that changes the score's mean and variance as the point's true likelihood would."""
-    score, variance, leniency = state.score, state.variance, state.leniencies[point]
-    width = math.sqrt(variance + state.blur)
+    score, variance, leniency = state.score, state.variance, state.leniencies[factor]
+    width = math.sqrt(variance + blur)
     z = score / width
     slope = (1.0 - leniency) * math.exp(-z * z / 2) / (math.sqrt(2 * math.pi) * width * _likelihood(z, leniency))
-    # An outlier would widen the belief, which is unstable.
-    shrinkage = min(_MOST_SHRINKAGE, max(0.0, variance * slope * (slope + z / width)))
-    precision = shrinkage / (1.0 - shrinkage) / variance
-    state.precisions[point], state.pulls[point] = precision, slope + precision * (score + variance * slope)
+    shrinkage = min(_MOST_SHRINKAGE, variance * slope * (slope + z / width))
+    # An outlier would widen the belief, which is unstable. A point far from the boundary is not worth an update.
+    precision = shrinkage / (1.0 - shrinkage) / variance if shrinkage > 1e-4 else 0.0
+    state.precisions[factor], state.pulls[factor] = precision, slope + precision * (score + variance * slope)
 
 
 @kernel
 def _measure_fits(state: Balance, first: int) -> None:
-    """The logarithm of each point's likelihood under each group's belief."""
-    dimension, stride, tile = state.dimension, state.stride, state.tile
+    """The logarithm of each point's likelihood under each group's beliefs."""
+    dimension, stride, tile, count = state.dimension, state.stride, state.tile, state.group_count
     for axis in range(dimension):
         store(tile, axis * TILE, filled_tile(0.0))
-        for place in range(state.group_count):
+        for place in range(count):
             tile[axis * TILE + place] = state.rows[(first + place) * stride + axis]
-    for group in range(state.group_count):
+    for group in range(count):
+        store(state.fits, group * TILE, filled_tile(0.0))
+    for belief in range(state.view_count * count):
+        view, group = belief // count, belief % count
         scores, variances = filled_tile(0.0), filled_tile(0.0)
         for axis in range(dimension):
-            start, entries = (group * dimension + axis) * stride, load_tile(tile, axis * TILE)
+            start, entries = (belief * dimension + axis) * stride, load_tile(tile, axis * TILE)
             half = entries * (0.5 * state.covariances[start + axis])
             for other in range(axis):
                 half = half + load_tile(tile, other * TILE) * state.covariances[start + other]
-            scores, variances = scores + entries * state.means[group * stride + axis], variances + entries * half
+            scores, variances = scores + entries * state.means[belief * stride + axis], variances + entries * half
         store(state.scores, 0, scores)
         store(state.variances, 0, variances * 2.0)
-        for place in range(state.group_count):
-            z = state.scores[place] / math.sqrt(max(0.0, state.variances[place]) + state.blur)
-            state.fits[group * TILE + place] = math.log(_likelihood(z, state.leniencies[first + place]))
+        for place in range(count):
+            z = state.scores[place] / math.sqrt(max(0.0, state.variances[place]) + state.blurs[view])
+            leniency = state.leniencies[view * state.point_count + first + place]
+            state.fits[group * TILE + place] += state.says[view] * math.log(_likelihood(z, leniency))
 
 
 @kernel
