@@ -23,7 +23,9 @@ _WITNESS_PATIENCE, _MOST_WITNESS_PART = 4, 0.15
 _WITHIN_REACH, _UNSURE, _WITHOUT_LIMIT, _OUT_OF_REACH = 0.92, 0.5, 0.3, 0.02
 # With no time limit, these are taken for the work that a user will wait for, and that nobody will.
 _PATIENCE, _HOPELESS = 1e12, 1e16
-_FEW_GROUPS = 3
+_FEW_GROUPS, _LADDER_PART = 3, 0.1
+# Up to this dimension the main tree grows far more slowly than small groups suggest.
+_FEW_AXES = 4
 _HEAD_START = 150_000_000
 # A node cannot be left half done, and the root costs about this much for each point, and each of its pivots.
 _ROOT_WORK_PER_POINT, _ROOT_WORK_PER_SQUARE = 10_000, 40
@@ -88,6 +90,10 @@ class Schedule:
         main_is_due = max(tree.main.work, root * (not tree.main.tasks)) < part * (tree.main.work + self._lesser_work)
         if main_is_due:
             yield tree.main_job()
+        # On wide data even a few groups may be too many, so the ladder goes on as long as it is ahead.
+        ahead = groups.count <= _FEW_GROUPS and tree.lower >= groups.partition.lower
+        if groups.useful and ahead and tree.ladder_work < _LADDER_PART * (root + groups.work):
+            yield tree.ladder_job(proved, groups.typical, self.lesser_work_left())
         if groups.useful:
             yield groups.next_job()
         if not groups.useful:
@@ -118,6 +124,8 @@ class Schedule:
 
     @property
     def out_of_reach(self) -> bool:
+        if self._incumbent.geometry.dimension <= _FEW_AXES:
+            return False
         if self._goal is not None and self.groups and self.groups.useful:
             return self.groups.hopeless(self._goal, _HOPELESS)
         return (self._main_log_work() or 0) > math.log(_HOPELESS)

@@ -13,7 +13,8 @@ from certcheck.search.kernels.blocks import Ints
 
 # The fit uses this many cells, or this many points for each coordinate if that is more, up to a limit.
 _USUAL_CELLS, _POINTS_PER_AXIS, _MOST_CELLS = 1 << 20, 200, 1 << 22
-_STEPS = 60
+# A fit has fewer steps where they are dear, so that it takes about this much work.
+_LEAST_STEPS, _MOST_STEPS, _FIT_WORK = 20, 60, 400_000_000
 # A wrong point's pull fades beyond the reach, which shrinks from step to step. These are its first and last values, and
 # the most that the boundary is blurred by, as parts of the median distance from the boundary.
 _LONGEST_REACH, _SHORTEST_REACH, _MOST_BLUR = 1.0, 0.01, 0.03
@@ -38,6 +39,7 @@ class Smoother:
         chosen = np.sort(geometry.order[:count])
         self._rows, self._masses = geometry.rows[chosen], weights[chosen] / (weights.max() or 1)
         self._sides = geometry.sides[2 * chosen] * bool(geometry.margin)
+        self._steps = min(_MOST_STEPS, max(_LEAST_STEPS, _FIT_WORK // (self._rows.size * (2 + dimension // 60))))
         self.work = 0
 
     def fit(self, start: Vector | None, draw: np.random.Generator) -> Vector:
@@ -54,7 +56,7 @@ class Smoother:
         geometry, velocity = self._geometry, np.zeros(len(vector))
         best = vector = geometry.on_sphere(vector)
         least, spread = np.inf, 0.0
-        for step, part in enumerate(np.geomspace(first_reach, _SHORTEST_REACH, _STEPS)):
+        for step, part in enumerate(np.geomspace(first_reach, _SHORTEST_REACH, self._steps)):
             slacks = self._rows @ vector - self._sides
             if (error := self._masses @ (slacks <= 0)) < least and np.isfinite(slacks).all():
                 best, least = vector, error
@@ -63,7 +65,7 @@ class Smoother:
             near = np.flatnonzero((slacks < _BLURS * blur) & (slacks > -_REACHES * reach))
             if self._stopped() or not least or not len(near):
                 break
-            masses, slacks = self._masses * (1 + max(0.0, 1 - 1.5 * step / _STEPS) * (jitter - 1)), slacks[near]
+            masses, slacks = self._masses * (1 + max(0.0, 1 - 1.5 * step / self._steps) * (jitter - 1)), slacks[near]
             pulls = masses[near] / (1 + np.exp(slacks / blur)) / (1 + (np.minimum(slacks, 0) / reach) ** 2)
             # A point far on the wrong side pulls alike wherever it is, so it resists a long step less.
             stiffness = pulls / np.maximum(1, 1 - slacks / blur / 2)

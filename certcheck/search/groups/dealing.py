@@ -62,14 +62,20 @@ class Deal:
         pieces = np.clip(weights // typical, 1, count).astype(np.int64)
         owners = np.arange(len(order)).repeat(pieces)
         ranks = np.arange(len(owners)) - (pieces.cumsum() - pieces)[owners]
-        self._members = whole.members[order][owners]
-        self._weights = (weights // pieces)[owners] + (ranks < (weights % pieces)[owners])
-        self._count = min(count, len(owners))
-        self._groups = np.arange(len(owners)) % self._count
+        members = whole.members[order][owners]
+        weights = (weights // pieces)[owners] + (ranks < (weights % pieces)[owners])
+        # Each label is filled up to whole strata with weightless pieces, so that its deal begins at the first group.
+        # Then the heavier class is the heavier in every group, and a constant classifier's error adds up exactly.
+        negatives = int(geometry.points.strict[2 * members].sum())
+        positives = len(members) - negatives
+        ends = np.repeat([positives, len(members)], [-positives % count, -negatives % count])
+        self._members, self._weights = np.insert(members, ends, members[0]), np.insert(weights, ends, 0)
+        self._count, self._groups = count, np.arange(len(self._members)) % count
 
     def groups(self) -> list[Group]:
-        order = self._groups.argsort(kind="stable")
-        parts = np.split(order, np.bincount(self._groups).cumsum()[:-1])
+        real = np.flatnonzero(self._weights)
+        order = real[self._groups[real].argsort(kind="stable")]
+        parts = np.split(order, np.bincount(self._groups[real]).cumsum()[:-1])
         return [_group_of(self._members[part], self._weights[part]) for part in parts if len(part)]
 
     def balance(self, work_limit: float, seed: int, signals: Ints) -> int:
@@ -85,13 +91,11 @@ class Deal:
 
     def _balanced(self, chosen: Ints, count: int, work_limit: float, seed: int, signals: Ints) -> tuple[Ints, int]:
         dimension, stride = self._geometry.dimension, self._geometry.stride
-        strata = -(-len(chosen) // count)
-        # The last stratum is filled with rows of zeros, which fit every group alike.
-        rows, (scores, masses) = np.zeros((strata * count, stride)), np.zeros((2, strata * count))
-        rows[: len(chosen)], scores[: len(chosen)] = self._standardised(self._members[chosen])
-        masses[: len(chosen)] = np.minimum(self._weights[chosen] / self._typical, 4)
-        groups = np.arange(len(rows)) % count
-        near = np.flatnonzero(scores.reshape(strata, count).min(axis=1) < _FAR)
+        strata, groups = len(chosen) // count, np.arange(len(chosen)) % count
+        rows, scores = self._standardised(self._members[chosen])
+        masses = np.minimum(self._weights[chosen] / self._typical, 4).astype(float)
+        swappable = (scores.reshape(strata, count).min(axis=1) < _FAR) & masses.reshape(strata, count).all(axis=1)
+        near = np.flatnonzero(swappable)
         sweep_work = len(near) * count * (count * _WORK_PER_FIT + _WORK_PER_UPDATE + dimension * stride) + 1
         views = _VIEWS if work_limit > len(_VIEWS) * _ENOUGH_SWEEPS * sweep_work else _SINGLE_VIEW
         sweeps = int(min(_MOST_SWEEPS, max(_LEAST_SWEEPS, work_limit / len(views) / sweep_work)))
@@ -126,7 +130,7 @@ class Deal:
             signals=signals,
         )
         balancing_kernel()(state.lay_out())
-        return groups[: len(chosen)], len(views) * sweeps * sweep_work
+        return groups, len(views) * sweeps * sweep_work
 
     def _standardised(self, members: Ints) -> tuple[Vector, Vector]:
         """Rows with the margin taken in, in coordinates where the witness is typical; and the witness's scores."""

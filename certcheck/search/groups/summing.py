@@ -64,7 +64,7 @@ class GroupSum:
         else:
             members = np.flatnonzero(weights)
             groups = [self._search_of(Group(members, weights[members]))]
-        self.partition, self.sizing = Partition(groups), Sizing(first_size)
+        self.partition, self.sizing = Partition(groups), Sizing(first_size, geometry.dimension)
         self._dealt_size = first_size
         self.useful = first_size * _FEWEST_GROUPS <= 1
         self._queue: deque[GroupSearch] = deque()

@@ -140,3 +140,10 @@ def test_jobs_may_end_in_any_order_and_at_any_time(monkeypatch, seed):
     monkeypatch.setattr(GroupSearch, "raise_bound", pretend)
     X, y, _ = noisy(300, 12, seed)
     assert certcheck.opt(X, y, gamma="0.01", intercept=True).lower == 0 < lower[0]
+
+
+def test_a_huge_margin_closes_though_the_classes_are_nearly_equal():
+    X, y, _ = noisy(30_000)
+    y = np.where(np.arange(len(y)) < 15_002, 1, -1)
+    result = certcheck.opt(X, y, gamma=100, intercept=True, jobs=1)
+    assert (result.lower, result.upper) == (14_998, 14_998) and certcheck.verify(result.certificate).valid
