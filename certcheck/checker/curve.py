@@ -20,6 +20,7 @@ from certcheck.problem.errors import ProofError
 from certcheck.problem.halfspace import Halfspace
 from certcheck.problem.margin import MarginProblem
 from certcheck.problem.numbers import plain
+from certcheck.problem.rising import rising_errors
 from certcheck.problem.sample import Sample
 from certcheck.problem.wording import brief
 
@@ -45,7 +46,8 @@ class Curve:
         return {name: self._errors_of(model) for name, model in self.models.items()}
 
     def _errors_of(self, model: Halfspace) -> list[Fraction]:
-        return [Promise.of(problem, model, 0, 0, 0, as_given=False).error for problem in self.problems]
+        promise = Promise.of(self.problems[0], model, 0, 0, 0, as_given=False)
+        return rising_errors(self.problems, promise.model, normalize=True)
 
     @property
     def constant_error(self) -> Fraction:

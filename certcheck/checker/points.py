@@ -1,6 +1,5 @@
 """A problem's points as the proof rules see them: merged, and scaled to integers."""
 
-import math
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
@@ -10,8 +9,11 @@ from numpy.typing import NDArray
 
 from certcheck.problem.margin import MarginProblem
 from certcheck.problem.norm import Norm
-from certcheck.problem.numbers import Integers, integers, over_common_denominator, scalable
+from certcheck.problem.numbers import FEW, Integers, integers, over_common_denominator, scalable
 from certcheck.problem.sample import Sample
+
+# Any large odd number.
+_MIXER = 0x2545F4914F6CDD1D
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +45,7 @@ class Points:
     def of(cls, problem: MarginProblem) -> "Points":
         sample = problem.sample
         first_rows, weights = _merge(sample)
-        divisor = math.gcd(*weights.tolist()) or 1
+        divisor = int(np.gcd.reduce(weights)) or 1
         budget = problem.budget or (1,) * sample.dimension
         bounded = [feature for feature, factor in enumerate(budget) if factor]
         free = [feature for feature, factor in enumerate(budget) if not factor]
@@ -54,11 +56,12 @@ class Points:
         )
         (margin, *whole), _ = over_common_denominator([problem.gamma * sample.denominator, *inverses, *cut_units])
         factors, cut_factors = whole[: len(inverses)], whole[len(inverses) :]
-        rows = scalable(sample.numerators[first_rows], max(factors, default=1), margin)
-        columns = rows.T[bounded + free]
+        rows = sample.numerators if len(first_rows) == len(sample) else sample.numerators[first_rows]
+        columns = scalable(rows, max(factors, default=1), margin).T[bounded + free]
         if set(factors) != {1}:
             columns[: len(bounded)] *= np.array(factors, columns.dtype)[:, None]
-        positive = sample.labels[first_rows] > 0
+        labels = sample.labels[first_rows]
+        positive = labels > 0
         if cuts is not None:
             # No gain is above the margin, for which `columns` has room.
             table = scalable(cuts.numerators[first_rows], max(cut_factors))
@@ -66,14 +69,13 @@ class Points:
             columns = _lifted(
                 columns, len(bounded), np.searchsorted(bounded, cuts.features), np.where(positive, gains, -gains)
             )
-        negated = -columns
-        literals = np.empty((len(columns) + problem.intercept + 1, 2 * len(positive)), columns.dtype)
-        strict = np.empty(2 * len(positive), np.bool_)
-        for wrong, keeps_sign in enumerate((positive, ~positive)):
-            literals[: len(columns), wrong::2] = np.where(keeps_sign, columns, negated)
-            literals[len(columns) : -1, wrong::2] = np.where(keeps_sign, 1, -1)
-            literals[-1, wrong::2] = -margin if wrong else margin
-            strict[wrong::2] = ~keeps_sign
+        np.negative(columns, out=columns, where=~positive)
+        literals = np.empty((len(columns) + problem.intercept + 1, 2 * len(labels)), columns.dtype)
+        right, wrong = literals[:, 0::2], literals[:, 1::2]
+        right[: len(columns)], right[len(columns) : -1], right[-1] = columns, labels, margin
+        np.negative(right, out=wrong)
+        strict = np.empty(2 * len(labels), np.bool_)
+        strict[0::2], strict[1::2] = ~positive, positive
         return cls(
             literals=literals,
             strict=strict,
@@ -113,16 +115,30 @@ def _lifted(columns: Integers, bounded: int, places: Integers, shifts: Integers)
 
 def _merge(sample: Sample) -> tuple[NDArray[np.intp], Integers]:
     """Only equal points with equal labels merge: (x, y) and (−x, −y) differ at ties."""
-    table = np.ascontiguousarray(np.column_stack([sample.numerators, sample.labels]))
+    rows = np.arange(len(sample))
+    suspects = _possible_repeats(sample.numerators)
+    table = np.ascontiguousarray(np.column_stack([sample.numerators[suspects], sample.labels[suspects]]))
     if table.dtype == object:
         keys = [tuple(row) for row in table.tolist()]
     else:
         # Each row as one string of bytes.
-        keys = table.view(f"V{table[0].nbytes}").ravel().tolist()
+        keys = table.view(f"V{table.itemsize * table.shape[1]}").ravel().tolist()
     first_row: dict[object, int] = {}
-    firsts = np.array([first_row.setdefault(key, row) for row, key in enumerate(keys)], np.intp)
-    first_rows = np.flatnonzero(firsts == np.arange(len(table)))
-    masses = scalable(sample.weight_numerators, len(table))
-    weights = np.zeros(len(table), masses.dtype)
+    firsts = rows.copy()
+    firsts[suspects] = list(map(first_row.setdefault, keys, rows[suspects].tolist()))
+    if len(first_row) == len(keys):
+        return rows, sample.weight_numerators
+    first_rows = np.flatnonzero(firsts == rows)
+    masses = scalable(sample.weight_numerators, len(sample))
+    weights = np.zeros(len(sample), masses.dtype)
     np.add.at(weights, firsts, masses)
     return first_rows, weights[first_rows]
+
+
+def _possible_repeats(table: Integers) -> NDArray[np.bool_] | slice:
+    """Equal rows have equal fingerprints, which may wrap around."""
+    if table.dtype == object or len(table) < 4 * FEW:
+        return slice(None)
+    fingerprints = table @ np.full(table.shape[1], _MIXER).cumprod()
+    ordered = np.sort(fingerprints)
+    return np.isin(fingerprints, ordered[1:][ordered[1:] == ordered[:-1]])

@@ -1,5 +1,7 @@
 """Hölder's rule on many conflicts at once in int64. What it cannot accept goes to `check_conflict`."""
 
+from functools import cached_property
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -76,7 +78,10 @@ def _ceiling_root(values: Integers) -> Integers:
 class ConflictChecker:
     def __init__(self, points: Points) -> None:
         self.points = points
-        self.screen = Screen(points, min(max(points.reaches).bit_length(), 32))
+
+    @cached_property
+    def screen(self) -> Screen:
+        return Screen(self.points, min(max(self.points.reaches).bit_length(), 32))
 
     def check(self, sizes: Integers, literals: Integers, multipliers: Integers) -> None:
         """Conflict k has the next sizes[k] literals and multipliers."""

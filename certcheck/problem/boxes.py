@@ -9,7 +9,7 @@ import numpy as np
 
 from certcheck.problem.errors import InputError
 from certcheck.problem.halfspace import Halfspace
-from certcheck.problem.numbers import Integers, integers, over_common_denominator, plain, scalable
+from certcheck.problem.numbers import Integers, integers, over_common_denominator, plain, products, scalable
 from certcheck.problem.sample import Sample
 from certcheck.problem.wording import brief
 
@@ -110,8 +110,7 @@ class Cuts:
         """By how much the cuts raise each row's worst signed score, as numerators and their denominator."""
         weights, denominator = over_common_denominator([model.weights[feature] for feature in self.features])
         sizes = [max(weight, 0) for weight in weights] + [max(-weight, 0) for weight in weights]
-        table = scalable(self.numerators, sum(sizes) + 1)
-        return table @ np.array(sizes, table.dtype), denominator * self.denominator
+        return products(self.numerators, sizes), denominator * self.denominator
 
     def lowered(self, margin: Fraction, model: Halfspace, scale: int) -> tuple[Integers, Integers]:
         """The floor and the ceiling of margin − scale·gain, for each row."""

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from certcheck.problem.errors import InputError
 from certcheck.problem.norm import Norm
-from certcheck.problem.numbers import Integers, over_common_denominator, require_short, scalable
+from certcheck.problem.numbers import Integers, over_common_denominator, products, require_short, scalable
 from certcheck.problem.sample import Sample
 
 
@@ -114,9 +114,7 @@ class Halfspace:
                 "give one weight for each feature, and the intercept apart"
             )
         (*weights, intercept), denominator = over_common_denominator([*self.weights, self.intercept or Fraction(0)])
-        offset = intercept * sample.denominator
-        points = scalable(sample.numerators, sum(map(abs, weights)) + 1, abs(offset))
-        return points @ np.array(weights, points.dtype) + offset, denominator * sample.denominator
+        return products(sample.numerators, weights, intercept * sample.denominator), denominator * sample.denominator
 
     def predict(self, sample: Sample) -> NDArray[np.int8]:
         if self.features and sample.features and self.features != sample.features:
@@ -127,7 +125,7 @@ class Halfspace:
         self.require_clear_of_rounding(sample, scores, 0, 0)
         return np.where(scores >= 0 if self.ties > 0 else scores > 0, 1, -1).astype(np.int8)
 
-    def require_clear_of_rounding(self, sample: Sample, scores: Integers, floor: int, ceiling: int) -> None:
+    def require_clear_of_rounding(self, sample: Sample, scores: Integers, floor: Any, ceiling: Any) -> None:
         """Refuse unless the unrounded model has each score on the same side of a margin between floor and ceiling.
 
         Rounding changes each number by less than 10^(1 − digits) of its size. So a score and the margin together

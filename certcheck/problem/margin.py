@@ -1,6 +1,7 @@
 """The question that OPT answers: a sample, a margin, a norm and a class of halfspaces."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -17,6 +18,8 @@ from certcheck.problem.norm import Norm
 from certcheck.problem.numbers import non_negative, plain
 from certcheck.problem.sample import Sample
 from certcheck.problem.wording import brief, named_budgets
+
+_SPARE_BITS = 16
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,25 +113,43 @@ class MarginProblem:
         """The points that miss the margin: for the vector itself, or for the classifier scaled to unit norm."""
         scores, denominator = model.scores(self.sample)
         margin = self.gamma * denominator
-        rescaled = normalize and (self.intercept or any(model.weights))
         floor: Any
         ceiling: Any
-        if self.cuts is not None:
-            weights, weight_denominator = self.budgeted_weights(model)
-            length = Fraction(sum(map(abs, weights)), weight_denominator) if rescaled else 1
-            floor, ceiling = self.cuts.lowered(margin * length, model, denominator)
-        elif rescaled:
-            weights, weight_denominator = self.budgeted_weights(model)
-            vector = [weight * margin.numerator for weight in weights]
-            divisor = weight_denominator * margin.denominator
-            floor = math.floor(Fraction(self.norm.dual.floor(vector), divisor))
-            ceiling = math.ceil(Fraction(self.norm.dual.ceiling(vector), divisor))
+        if self.cuts is None:
+            ((floor, ceiling),) = self.margin_ends(model, [margin], normalize)
         else:
-            floor, ceiling = math.floor(margin), math.ceil(margin)
+            weights, weight_denominator = self.budgeted_weights(model)
+            length = Fraction(sum(map(abs, weights)), weight_denominator) if self._rescales(model, normalize) else 1
+            floor, ceiling = self.cuts.lowered(margin * length, model, denominator)
         # Scores are integers, so these comparisons are exact even where the margin is irrational.
         signed = scores * self.sample.labels
         model.require_clear_of_rounding(self.sample, signed, floor, ceiling)
         return np.where(self.sample.labels == model.ties, signed < ceiling, signed <= floor)
 
+    def margin_ends(self, model: Halfspace, margins: Sequence[Fraction], normalize: bool) -> list[tuple[int, int]]:
+        """The floor and the ceiling of each margin; with `normalize`, of the margin times the model's length."""
+        if not self._rescales(model, normalize):
+            return [(math.floor(margin), math.ceil(margin)) for margin in margins]
+        (weights, denominator), dual = self.budgeted_weights(model), self.norm.dual
+        # The length is enclosed once, so tightly that this settles nearly every margin.
+        scale = 1 << math.ceil(max(margins) / denominator).bit_length() + _SPARE_BITS
+        low, high = dual.ends([weight * scale for weight in weights])
+        ends = []
+        for margin in margins:
+            divisor = denominator * margin.denominator
+            found = _whole_ends(low * margin.numerator, high * margin.numerator, divisor * scale)
+            if low < high and found[1] - found[0] > 1:
+                found = _whole_ends(*dual.ends([weight * margin.numerator for weight in weights]), divisor)
+            ends.append(found)
+        return ends
+
+    def _rescales(self, model: Halfspace, normalize: bool) -> bool:
+        return normalize and (self.intercept or any(model.weights))
+
     def error(self, model: Halfspace, *, normalize: bool = False) -> Fraction:
         return self.sample.weight_of(self.wrong(model, normalize=normalize))
+
+
+def _whole_ends(low: int, high: int, divisor: int) -> tuple[int, int]:
+    """⌊low/divisor⌋ and ⌈high/divisor⌉. If they differ by 1, they are those of every number strictly between."""
+    return low // divisor, -(-high // divisor)

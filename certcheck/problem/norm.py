@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from typing import Any
 
 from certcheck.problem.errors import InputError
@@ -12,6 +13,8 @@ from certcheck.problem.numbers import exact, integer_root
 MAX_NUMERATOR = 10_000
 # No longer power is multiplied out.
 MAX_POWER_BITS = 1 << 19
+# Higher powers are multiplied out only where enclosing them leaves a doubt.
+_HIGH_DEGREE = 32
 
 
 @dataclass(frozen=True)
@@ -40,7 +43,7 @@ class Norm:
     def __str__(self) -> str:
         return "inf" if self.p is None else str(self.p)
 
-    @property
+    @cached_property
     def dual(self) -> "Norm":
         if self.p is None:
             return Norm(Fraction(1))
@@ -58,23 +61,37 @@ class Norm:
             # A sum of positive radicals is rational only if each is (Besicovitch), so this is no tie.
             return _compare_by_intervals(sizes, bound, self.p, math.inf)
         *terms, whole = roots
-        if whole.bit_length() * self.p.numerator > MAX_POWER_BITS:
-            return _compare_by_intervals(terms, whole, Fraction(self.p.numerator), MAX_POWER_BITS)
-        return _sign(sum(term**self.p.numerator for term in terms) - whole**self.p.numerator)
+        degree = self.p.numerator
+        if whole.bit_length() * degree > MAX_POWER_BITS:
+            if sign := _compare_by_intervals(terms, whole, Fraction(degree), MAX_POWER_BITS):
+                return sign
+            raise InputError(f"a tie in the norm needs powers of more than {MAX_POWER_BITS:,} bits; round the numbers")
+        most_bits = 4 * whole.bit_length() + 64
+        if degree > _HIGH_DEGREE and (sign := _compare_by_intervals(terms, whole, Fraction(degree), most_bits)):
+            return sign
+        return _sign(sum(term**degree for term in terms) - whole**degree)
 
     def roots(self, values: Sequence[int]) -> list[int]:
         """For p = m/n, coprime integers whose n-th powers are in the ratios of the values' sizes; or none."""
         divisor, degree = math.gcd(*values), self.p.denominator if self.p else 1
         sizes = [abs(value) // divisor for value in values]
-        roots = [integer_root(size, degree) for size in sizes]
-        return roots if [root**degree for root in roots] == sizes else []
+        if degree == 1:
+            return sizes
+        roots = []
+        for size in sizes:
+            roots.append(integer_root(size, degree))
+            if roots[-1] ** degree != size:
+                return []
+        return roots
 
     def floor(self, vector: Sequence[int]) -> int:
         """⌊‖vector‖⌋."""
         largest = max(map(abs, vector), default=0)
         if self.p is None or not largest:
             return largest
-        if self.p.denominator == 1 and largest.bit_length() * self.p.numerator <= MAX_POWER_BITS:
+        bits_of_powers = largest.bit_length() * self.p.numerator
+        many_long_powers = self.p > _HIGH_DEGREE and len(vector) > _HIGH_DEGREE
+        if self.p.denominator == 1 and bits_of_powers <= MAX_POWER_BITS and not many_long_powers:
             return integer_root(sum(abs(entry) ** self.p.numerator for entry in vector), self.p.numerator)
         # An enclosure that is about 1 wide leaves the bisection little to do.
         ratios, bits = [Fraction(abs(entry), largest) for entry in vector], largest.bit_length() + 32
@@ -88,8 +105,14 @@ class Norm:
 
     def ceiling(self, vector: Sequence[int]) -> int:
         """⌈‖vector‖⌉."""
+        return self.ends(vector)[1]
+
+    def ends(self, vector: Sequence[int]) -> tuple[int, int]:
+        """The floor and the ceiling."""
         floor = self.floor(vector)
-        return floor + self.compare(vector, floor)
+        sizes = [entry for entry in vector if entry]
+        is_irrational = len(sizes) > 1 and not self.roots(sizes)
+        return floor, floor + (1 if is_irrational else self.compare(vector, floor))
 
     def __float__(self) -> float:
         return math.inf if self.p is None else float(self.p)
@@ -100,7 +123,7 @@ def _sign(value: int | Fraction) -> int:
 
 
 def _compare_by_intervals(sizes: list[int], bound: int, p: Fraction, most_bits: float) -> int:
-    """The sign of Σ (size/bound)^p − 1, which is never found to be 0."""
+    """The sign of Σ (size/bound)^p − 1, or 0 if so many bits do not show it."""
     ratios, bits = [Fraction(size, bound) for size in sizes], 32
     while bits <= most_bits:
         if _power_sum(ratios, p, bits, up=False) > 1 << bits:
@@ -108,7 +131,7 @@ def _compare_by_intervals(sizes: list[int], bound: int, p: Fraction, most_bits: 
         if _power_sum(ratios, p, bits, up=True) < 1 << bits:
             return -1
         bits *= 2
-    raise InputError(f"a tie in the norm needs powers of more than {MAX_POWER_BITS:,} bits; round the numbers")
+    return 0
 
 
 def _power_sum(ratios: list[Fraction], p: Fraction, bits: int, up: bool) -> int:

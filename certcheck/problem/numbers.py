@@ -113,6 +113,24 @@ def scalable(values: Integers, factor: int, addend: int = 0) -> Integers:
     return values if values.dtype == object else wide_enough(values, (magnitude(values) + 1) * factor + addend)
 
 
+def products(table: Integers, vector: Sequence[int], addend: int = 0) -> Integers:
+    """table @ vector + addend."""
+    if table.dtype == object:
+        return table @ np.array(vector, object) + addend
+    largest = magnitude(table) + 1
+    if largest * (sum(map(abs, vector)) + 1) + abs(addend) < INT64_LIMIT:
+        return table @ np.array(vector, np.int64) + addend
+    # Long multiplication by digits of so many bits needs a Python integer only for each row and digit.
+    bits, length = 62 - (largest * len(vector)).bit_length(), max(map(abs, vector)).bit_length()
+    if bits < 1 or 2 * length >= bits * len(vector):
+        return products(table.astype(object), vector, addend)
+    sums = np.full(len(table), addend, object)
+    for shift in range(0, length, bits):
+        digits = [(abs(entry) >> shift) % (1 << bits) * (-1 if entry < 0 else 1) for entry in vector]
+        sums += (table @ np.array(digits, np.int64)).astype(object) << shift
+    return sums
+
+
 def total(values: Integers) -> int:
     return sum(values.tolist()) if values.size < FEW else int(scalable(values, values.size).sum())
 

@@ -19,6 +19,7 @@ from certcheck.search.coordinates import Coordinates, log10
 from certcheck.search.digits import Digits
 from certcheck.search.kernels.space import TOLERANCE
 from certcheck.search.lifting import Lifting
+from certcheck.search.unsearched import named_witness
 
 Vector = NDArray[np.float64]
 
@@ -111,9 +112,7 @@ class Geometry:
             coordinates, divisor = self._lifting.folded(coordinates, divisor)
         values = [Fraction(value * unit, divisor * common) for value, unit in zip(coordinates, units, strict=True)]
         weights = [value for _, value in sorted(zip(features, values, strict=False))]
-        sample = self.problem.sample
-        classes = None if sample.classes == ("-1", "1") else sample.classes
-        model = Halfspace(weights, values[-1] if self.problem.intercept else None, sample.features, classes)
+        model = named_witness(self.problem, weights, values[-1] if self.problem.intercept else None)
         if self.margin:
             return model
         # Without a margin any multiple will do, and a power of ten keeps decimals short.

@@ -15,6 +15,7 @@ from certcheck.problem.halfspace import Halfspace
 from certcheck.problem.numbers import total
 from certcheck.search.geometry import Geometry, Vector
 from certcheck.search.kernels.space import HAND_BACK, INCUMBENT, STOP, TARGET, TOLERANCE
+from certcheck.search.unsearched import constant_witness
 
 # Shares are this fine, as a part of the lightest point. Finer ones lengthen certificates and prove little more.
 _SHARES_PER_POINT = 120
@@ -32,19 +33,15 @@ class Incumbent:
         self._lock, self._rounding = threading.RLock(), threading.Lock()
         self._tried: set[bytes] = set()
         weights, negative = geometry.points.weights, geometry.points.strict[::2]
-        self._constant_errors = total(weights[negative]), total(weights[~negative])
-        self._whole = sum(self._constant_errors)
-        self.error = min(self._constant_errors) if geometry.problem.intercept else self._whole
+        constant_errors = total(weights[negative]), total(weights[~negative])
+        self._whole = sum(constant_errors)
+        self.error = min(constant_errors) if geometry.problem.intercept else self._whole
 
     @property
     def witness(self) -> tuple[Fraction, Halfspace]:
         """The best classifier and its error, in the sample's weights."""
         if self.best is None:
-            coordinates = [Fraction(0)] * self.geometry.dimension
-            if self.geometry.problem.intercept:
-                sign = 1 if self._constant_errors[0] <= self._constant_errors[1] else -1
-                coordinates[-1] = Fraction(sign * 2 * (self.geometry.margin or 1))
-            constant = self.geometry.halfspace(coordinates)
+            constant = constant_witness(self.geometry.problem)
             return witness_error(self.geometry.problem, constant), constant
         return self.best[0] * self.geometry.points.unit, self.best[1]
 

@@ -27,6 +27,7 @@ from certcheck.search.jobs import Job
 from certcheck.search.kernels.entry import balancing_kernel, kernels
 from certcheck.search.layout import MAX_FEATURES, require_room
 from certcheck.search.spool import Spool
+from certcheck.search.unsearched import unsearched_bounds
 from certcheck.search.whole_tree import WholeTree
 from certcheck.search.witnesses import FIRST_CLIMB_PER_CELL, WitnessSearch
 
@@ -39,6 +40,8 @@ if TYPE_CHECKING:
 _FIRST_WORK = 30_000_000
 # A sample with more cells than this may keep one node busy for longer than Ctrl-C should wait.
 _INLINE_CELLS = 20_000
+# A smaller one is always prepared for the search, which makes short witnesses of the hints.
+_QUICK_CELLS = 100_000
 _POLISH_WORK_PER_CELL, _MOST_POLISH_WORK, _POLISH_TURNS = 1000, 150_000_000, 4
 # The growth of the groups' epochs. A goal may be near, and is passed by less in smaller steps.
 _GROWTH, _GROWTH_TO_A_GOAL = 9.0, 3.0
@@ -63,7 +66,10 @@ def prove_bounds(
     `hints` are classifiers to start from, at any scale. `known` are bounds checked already for this problem.
     With `polish`, a witness that shows OPT < goal gets a short effort to improve it.
     """
-    prover = _Prover(problem, effort, goal, known)
+    prepared = _geometry_in_time(problem, effort)
+    if prepared is None:
+        return unsearched_bounds(problem, hints, known)
+    prover = _Prover(*prepared, effort, goal, known)
     features = prover.geometry.dimension - problem.intercept
     try:
         for hint in hints:
@@ -82,12 +88,29 @@ def prove_bounds(
     return prover.bounds()
 
 
+def _geometry_in_time(problem: MarginProblem, effort: Effort) -> tuple[Points, Geometry] | None:
+    """For a large sample each of these steps takes a noticeable time, so the effort may end before it."""
+    is_large = problem.sample.numerators.size > _QUICK_CELLS
+    try:
+        if is_large and effort.spent:
+            return None
+        points = Points.of(problem)
+        if is_large and effort.spent:
+            return None
+        geometry = Geometry(problem, points, effort.seed)
+    except KeyboardInterrupt:
+        effort.interrupted = True
+        return None
+    return None if is_large and effort.spent else (points, geometry)
+
+
 class _Prover:
     """Runs the jobs that the schedule picks, until the bounds settle the question or the effort is spent."""
 
-    def __init__(self, problem: MarginProblem, effort: Effort, goal: Fraction | None, known: Bounds | None) -> None:
-        self.effort, self.points = effort, Points.of(problem)
-        self.geometry = Geometry(problem, self.points, effort.seed)
+    def __init__(
+        self, points: Points, geometry: Geometry, effort: Effort, goal: Fraction | None, known: Bounds | None
+    ) -> None:
+        self.effort, self.points, self.geometry = effort, points, geometry
         self.incumbent = Incumbent(self.geometry, lambda: self._ending or effort.spent)
         self.witnesses = WitnessSearch(self.incumbent)
         self.goal = None if goal is None else math.ceil(goal / self.points.unit)

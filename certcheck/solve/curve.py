@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import partial
 from typing import Any, ClassVar, NamedTuple
 
-from certcheck.checker.bounds import Bounds, Status, witness_error
+from certcheck.checker.bounds import Bounds, Status
 from certcheck.checker.certificate import Certificate
 from certcheck.checker.curve import Curve
 from certcheck.checker.proof import Proof
@@ -14,6 +14,7 @@ from certcheck.checker.verdict import Promise
 from certcheck.problem.halfspace import Halfspace
 from certcheck.problem.margin import MarginProblem
 from certcheck.problem.numbers import Number
+from certcheck.problem.rising import rising_errors
 from certcheck.readers.arguments import as_model_and_sample, as_sample
 from certcheck.readers.margins import as_margins
 from certcheck.readers.several import as_models_and_sample, is_several
@@ -22,6 +23,7 @@ from certcheck.runtime.effort import Effort
 from certcheck.runtime.files import PathLike
 from certcheck.runtime.pacing import portion
 from certcheck.search.prover import prove_bounds
+from certcheck.search.unsearched import constant_witness, witness_from
 from certcheck.solve.margins import default_margins
 
 # Called a few times a second, on long runs, with a margin and the bounds proved there.
@@ -165,14 +167,11 @@ class _CurveBounds:
 
     def __init__(self, problems: Sequence[MarginProblem], hints: Sequence[Halfspace]) -> None:
         self.problems, self.hints = problems, hints
-        first = problems[0]
-        in_ball = [hint.normalized(first.norm, first.budget) for hint in hints]
-        witnesses = [prove_bounds(problems[-1], Effort(time_limit=0)).witness]
-        witnesses += [Halfspace(each.weights, each.intercept, each.features, each.classes) for each in in_ball]
-        self.bounds = []
-        for problem in problems:
-            errors = [witness_error(problem, witness) for witness in witnesses]
-            self.bounds.append(Bounds(Fraction(0), min(errors), witnesses[errors.index(min(errors))], Proof()))
+        constant = constant_witness(problems[-1])
+        self.bounds = [Bounds(Fraction(0), error, constant, Proof()) for error in rising_errors(problems, constant)]
+        for witness in (witness_from(problems[0], hint) for hint in hints):
+            if problems[0].contains(witness):
+                self._offer(witness)
 
     def open(self) -> list[int]:
         return [at for at, bounds in enumerate(self.bounds) if bounds.lower < bounds.upper]
@@ -193,15 +192,14 @@ class _CurveBounds:
         for later in range(at + 1, len(self.bounds)):
             if self.bounds[later].lower <= found.lower:
                 self.bounds[later] = replace(self.bounds[later], lower=found.lower, proof=Proof())
-        # The witness is also the next margin's start, and often stays optimal for several.
-        for others in (range(at - 1, -1, -1), range(at + 1, len(self.bounds))):
-            for other in others:
-                if not self._offer(other, found.witness) and other > at:
-                    break
+        if found.witness is not known.witness:
+            # The witness is also the next margin's start, and often stays optimal for several.
+            self._offer(found.witness)
 
-    def _offer(self, at: int, witness: Halfspace) -> bool:
-        known = self.bounds[at]
-        if known.lower == known.upper or (error := witness_error(self.problems[at], witness)) >= known.upper:
-            return False
-        self.bounds[at] = replace(known, upper=error, witness=witness)
-        return True
+    def _offer(self, witness: Halfspace) -> None:
+        """The witness must be in the class, which is the same at every margin."""
+        places = self.open()
+        errors = rising_errors([self.problems[at] for at in places], witness) if places else []
+        for at, error in zip(places, errors, strict=True):
+            if error < self.bounds[at].upper:
+                self.bounds[at] = replace(self.bounds[at], upper=error, witness=witness)

@@ -4,6 +4,7 @@ import pickle
 import time
 from collections.abc import Callable
 from concurrent.futures import wait
+from functools import partial
 
 from certcheck.problem.errors import CertcheckError
 from certcheck.problem.margin import MarginProblem
@@ -12,16 +13,17 @@ from certcheck.search.other_solvers.common import InexpressibleError, Proposal
 from certcheck.search.other_solvers.milp import Milp
 from certcheck.search.other_solvers.smt import solve_with_z3
 
-# Beyond the solver's own limit, for starting, building the model and reading the solution.
-_GRACE_SECONDS = 5.0
+# Beyond the solver's own limit, for reading the solution.
+_GRACE_SECONDS = 0.8
 _POLL_SECONDS = 0.1
 
 
 def ask_solver(problem: MarginProblem, method: str, solver: str, seconds: float) -> Proposal:
     """InexpressibleError if the solver cannot take the problem, or fails on it."""
-    started = time.monotonic()
+    # The other process has the same wall clock, and its start counts towards the limit.
+    started, deadline = time.monotonic(), time.time() + seconds
     with Processes(1, solver_service) as processes:
-        reply = processes.threads.submit(processes.ask, pickle.dumps((problem, method, solver, seconds)))
+        reply = processes.threads.submit(processes.ask, pickle.dumps((problem, method, solver, deadline)))
         # In short waits, since on Windows a long one is deaf to Ctrl-C.
         while not wait([reply], _POLL_SECONDS).done:
             if (spent := time.monotonic() - started) > seconds + _GRACE_SECONDS:
@@ -39,9 +41,10 @@ def solver_service(_greeting: bytes) -> Callable[[bytes], bytes]:
     return lambda request: pickle.dumps(_solve(*pickle.loads(request)))
 
 
-def _solve(problem: MarginProblem, method: str, solver: str, seconds: float) -> Proposal | str:
+def _solve(problem: MarginProblem, method: str, solver: str, deadline: float) -> Proposal | str:
     try:
-        return solve_with_z3(problem, seconds) if method == "z3" else Milp(problem).solve(solver, seconds)
+        solve = partial(solve_with_z3, problem) if method == "z3" else partial(Milp(problem).solve, solver)
+        return solve(max(deadline - time.time(), _POLL_SECONDS))
     except CertcheckError as error:
         return str(error)
     except Exception as error:

@@ -22,10 +22,13 @@ class PartialLabelling:
     def __init__(self, instance: LabelCover, weak: bool) -> None:
         self.instance, self.weak = instance, weak
         self.labels: list[int | None] = [None] * instance.k
-        # For each block and member, the symbols that it can still take, as bits.
-        self._symbols = [[_bits(images) for images in block.proj] for block in instance.blocks]
-        self._open = [self._coverable(symbols) for symbols in self._symbols]
+        self._open = [self._coverable(map(_bits, block.proj)) for block in instance.blocks]
         self.coverable = sum(self._open)
+
+    @cached_property
+    def _symbols(self) -> list[list[int]]:
+        """For each block and member, the symbols that it can still take, as bits."""
+        return [[_bits(images) for images in block.proj] for block in self.instance.blocks]
 
     @cached_property
     def _edges(self) -> list[list[tuple[int, int, tuple[int, ...], int]]]:
@@ -44,7 +47,7 @@ class PartialLabelling:
             self.coverable += now - self._open[place]
             self._open[place] = now
 
-    def _coverable(self, symbols: list[int]) -> bool:
+    def _coverable(self, symbols: Iterable[int]) -> bool:
         once, twice, always = 0, 0, -1
         for own in symbols:
             twice |= once & own

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
+from operator import getitem
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -156,7 +157,9 @@ class LabelCover:
     def value(self, labelling: Sequence[int], *, weak: bool = False) -> Fraction:
         """The fraction of blocks in which all projected labels agree, or with `weak` some two."""
         most = self.degree - 1 if weak else 1
-        return Fraction(sum(len(set(block.symbols(labelling))) <= most for block in self.blocks), len(self.blocks))
+        label_of = labelling.__getitem__
+        covered = sum(len(set(map(getitem, proj, map(label_of, nbrs)))) <= most for nbrs, proj in self.blocks)
+        return Fraction(covered, len(self.blocks))
 
 
 def weak_threshold(degree: int) -> Fraction:
