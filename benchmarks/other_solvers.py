@@ -53,7 +53,25 @@ def _through_pulp(name: str, problem: MarginProblem, seconds: float) -> Proposal
     return Milp(problem).solve(name, seconds, **({"threads": 1} if name == "HiGHS" else {}))
 
 
-def _scip(problem: MarginProblem, seconds: float) -> Proposal:
+def highs_bounds(problem: MarginProblem, seconds: float) -> tuple[float, float]:
+    """The solver's own lower and upper bound, unchecked."""
+    solver = highspy.Highs()
+    for name, value in {"output_flag": False, "threads": 1, "time_limit": seconds, "mip_rel_gap": 0.0}.items():
+        solver.setOptionValue(name, value)
+    with tempfile.TemporaryDirectory() as folder:
+        solver.readModel(_written(Milp(problem), folder))
+    solver.run()
+    return solver.getInfo().mip_dual_bound, solver.getInfo().objective_function_value
+
+
+def scip_bounds(problem: MarginProblem, seconds: float) -> tuple[float, float]:
+    """The solver's own lower and upper bound, unchecked."""
+    model = _scip_model(problem, seconds)
+    model.optimize()
+    return model.getDualbound(), model.getPrimalbound()
+
+
+def _scip_model(problem: MarginProblem, seconds: float) -> pyscipopt.Model:
     model, milp = pyscipopt.Model(), Milp(problem, polygons=False)
     model.hideOutput()
     with tempfile.TemporaryDirectory() as folder:
@@ -61,6 +79,11 @@ def _scip(problem: MarginProblem, seconds: float) -> Proposal:
     if problem.norm.p == 2:
         model.addCons(pyscipopt.quicksum(u * u for u in model.getVars() if u.name.startswith("u")) <= 1)
     model.setParam("limits/time", seconds)
+    return model
+
+
+def _scip(problem: MarginProblem, seconds: float) -> Proposal:
+    model = _scip_model(problem, seconds)
     start = time.perf_counter()
     model.optimize()
     spent, finished = time.perf_counter() - start, model.getStatus() == "optimal"

@@ -111,6 +111,14 @@ def large(limit: float) -> str:
     )
 
 
+def noisy(limit: float) -> str:
+    """A tenth of the rows gets a tenth of the time."""
+    cases = [
+        ({"name": "flipped", "kind": "flipped", "shape": (10**6 // part, 10)}, limit / 2 / part) for part in (10, 1)
+    ]
+    return markdown(HEADING, (measure(case, seconds, 1)["row"] for case, seconds in cases))
+
+
 def cores(limit: float) -> str:
     def rows() -> Iterator[list[Any]]:
         for case in (
@@ -158,7 +166,7 @@ def routine(limit: float) -> str:
 
 
 def main() -> None:
-    tables = {table.__name__: table for table in (routine, large, cores, frontier, gadgets)}
+    tables = {table.__name__: table for table in (routine, large, noisy, cores, frontier, gadgets)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("tables", nargs="+", choices=list(tables))
     parser.add_argument("--time-limit", type=float, default=600, help="seconds for a frontier case; others get less")

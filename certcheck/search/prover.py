@@ -44,7 +44,7 @@ _INLINE_CELLS = 20_000
 _QUICK_CELLS = 100_000
 _POLISH_WORK_PER_CELL, _MOST_POLISH_WORK, _POLISH_TURNS = 1000, 150_000_000, 4
 # The growth of the groups' epochs. A goal may be near, and is passed by less in smaller steps.
-_GROWTH, _GROWTH_TO_A_GOAL = 9.0, 3.0
+_GROWTH, _GROWTH_TO_A_GOAL = 12.0, 3.0
 _POLL_SECONDS = 0.1
 # The first guesses at the main tree's work are too rough to report.
 _OUTLOOK_WORK = 2_000_000_000

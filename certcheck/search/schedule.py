@@ -20,7 +20,7 @@ _WITNESS_PART, _WITNESS_ROOTS = 0.25, 6000
 # While they keep improving they may get more: this many times their work until the last gain, up to this part.
 _WITNESS_PATIENCE, _MOST_WITNESS_PART = 4, 0.15
 # The main tree's part, by whether it looks within reach. With no time limit it is the only way to end.
-_WITHIN_REACH, _UNSURE, _WITHOUT_LIMIT, _OUT_OF_REACH = 0.92, 0.5, 0.3, 0.02
+_WITHIN_REACH, _UNSURE, _WITHOUT_LIMIT, _OUT_OF_REACH = 0.92, 0.5, 0.3, 0.005
 # With no time limit, these are taken for the work that a user will wait for, and that nobody will.
 _PATIENCE, _HOPELESS = 1e12, 1e16
 _FEW_GROUPS, _LADDER_PART = 3, 0.1
@@ -79,7 +79,8 @@ class Schedule:
         if not done:
             return None
         # Most samples that one tree can close take little work, and other jobs would only hold it up.
-        if max(self._tree.main.work, 4 * self._root_work) < min(_HEAD_START, self.work_left() / 8):
+        head_start = min(_HEAD_START, self.work_left() / 8) if self._goal is None else 0
+        if max(self._tree.main.work, 4 * self._root_work) < head_start:
             return self._tree.main_job()
         self.groups = self.groups or self._new_groups(self)
         return next(filter(None, self._proving_jobs(self.groups, proved)), None)

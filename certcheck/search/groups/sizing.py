@@ -11,7 +11,7 @@ import math
 _LEAST_WORK = 250_000
 _POWER_PER_ROOT, _LEAST_POWER, _MOST_POWER = 0.33, 0.5, 4.0
 # Guesses further away than this factor are too unsure.
-_LONGEST_STEP = 3.0
+_LONGEST_STEP, _DAMPING = 3.0, 0.85
 
 
 class Sizing:
@@ -41,7 +41,7 @@ class Sizing:
         size = self._size
         for _ in range(3 if self.informed else 0):
             affordable = _hardness(math.log(max(least_allowance, whole_work * size)))
-            step = (affordable / self._hardness) ** (1 / self._power)
+            step = (affordable / self._hardness) ** (_DAMPING / self._power)
             size = self._size * min(_LONGEST_STEP, max(1 / _LONGEST_STEP, step))
         return size
 

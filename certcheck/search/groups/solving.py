@@ -21,8 +21,8 @@ _VISIT_WORK, _RUNG_WORK = 500_000, 800_000
 # Classifiers get this part of a small allowance, or this multiple of its square root for each coordinate.
 _CLIMB_PART, _CLIMB_ROOTS = 0.3, 25
 _GROWTH = 7.0
-# In typical points.
-_SHORTFALL = Fraction(2)
+# An open group's optimum is taken to be below its ceiling by this many typical points, or this part of its gap.
+_DOUBT, _DOUBTED_PART = Fraction(2), Fraction(2, 5)
 # A rung may take this many times the work that was meant for it, before its bound is lowered.
 _PATIENCE = 1.6
 # A run on a cluster must reply soon.
@@ -67,8 +67,9 @@ class GroupSearch:
 
     @property
     def nearly_closing(self) -> float:
-        """The logarithm of the work for a bound a little below the ceiling, which is itself often a little too high."""
-        return self.ladder.log_work(self.ceiling - round(_SHORTFALL * self.ladder.typical))
+        """The logarithm of the work that would about close the group. Until it does, its ceiling is often too high."""
+        doubt = min(_DOUBT * self.ladder.typical, _DOUBTED_PART * (self.ceiling - self.proved[0]))
+        return self.ladder.log_work(self.ceiling - round(doubt))
 
     def raise_bound(self, shop: Workshop, allowance: float, sibling: "GroupSearch | None") -> int:
         """Climb the ladder for about `allowance` of work, and return the work done. A `sibling` is a similar group."""

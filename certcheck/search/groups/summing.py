@@ -28,7 +28,7 @@ from certcheck.search.witnesses import WitnessSearch
 
 # With less than this, Python's part of a visit outweighs the search's.
 _LEAST_ALLOWANCE = 10_000_000
-_BALANCING_PART, _PILOT_PART = 0.06, 0.08
+_BALANCING_PART, _PILOT_PART = 0.04, 0.05
 # The last epoch leaves this part of the time for groups that overrun.
 _RESERVE = 0.06
 # After a pilot, groups are dealt again only if their size should differ by more than this part.
@@ -154,7 +154,7 @@ class GroupSum:
         """None if there is no room for two groups."""
         old, part = batch.old, sum(group.weight for group in batch.old) / self._total
         room = part / self.size
-        count = max(2, int(room + 0.25))
+        count = max(2, round(room))
         if room < _FEWEST_GROUPS:
             self._batches.remove(batch)
             self.useful = part < 1

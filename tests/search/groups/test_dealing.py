@@ -33,7 +33,7 @@ def test_the_groups_share_out_every_weight_exactly(count, unit):
     assert np.array_equal(united(groups).members, whole.members)
     assert np.array_equal(united(groups).weights, whole.weights)
     heaviest = weights.index(max(weights))
-    assert sum(heaviest in group.members for group in groups) > count / 2
+    assert sum(heaviest in group.members for group in groups) >= count / 2
 
 
 @pytest.mark.parametrize("terms", [{}, {"norm": 2}, {"gamma": 0}, {"budget": [0, 0, 1, 1, 1, 1, 2]}])

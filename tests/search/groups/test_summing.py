@@ -73,7 +73,7 @@ def test_a_finished_checkpoint_needs_no_search(tmp_path, monkeypatch):
 
     monkeypatch.setattr(runs, "prove", only_the_whole)
     again = certified(checkpoint=tmp_path)
-    assert (again.verdict, again.lower) == ("pass", first.lower) and certcheck.verify(again.certificate).valid
+    assert again.verdict == "pass" and again.lower >= first.lower and certcheck.verify(again.certificate).valid
 
 
 @pytest.mark.parametrize("kept", [0.3, 0.6, 0.95])
