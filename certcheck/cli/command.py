@@ -97,6 +97,9 @@ def finish(
 
     document = result.to_json() | result.extra_json() | (extra or {}) if json else {}
     document |= {} if sample is None else {"data": sample_json(sample)}
+    if document.get("model") and (digits := getattr(getattr(result, "model", None), "digits", None)):
+        # The output can serve as a model file, which must say that it is rounded.
+        document["model"] = document["model"] | {"digits": digits}
     with second_interrupt_only():
         # The report comes first, so that a full disk does not cost the answer of a long search.
         if not json:

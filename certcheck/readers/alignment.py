@@ -45,7 +45,7 @@ def as_seen_by(model: Halfspace, sample: Sample, *, positive_chosen: bool) -> Sa
 
 def _named_after(model: Halfspace, names: tuple[str, ...], sample: Sample) -> Sample:
     """Take over the model's names where they matter: for the intercept's column, and where x1 would have two senses."""
-    _require_order(model, names, sample)
+    _require_order(model, names)
     note = f"The data has no names, so its columns are taken in the model's order: {listed(names)}."
     sample = sample.changed(notes=[*sample.notes, note])
     ones = [position for position, name in enumerate(names) if is_intercept_name(name)]
@@ -70,7 +70,7 @@ def _without_names(model: Halfspace, sample: Sample) -> tuple[list[Fraction], Fr
 
 
 def _by_position(model: Halfspace, names: tuple[str, ...], sample: Sample) -> tuple[list[Fraction], Fraction | None]:
-    _require_order(model, names, sample)
+    _require_order(model, names)
     weights, intercept = [], model.intercept
     for name, weight in zip(names, model.weights, strict=True):
         if is_intercept_name(name) and len(names) != sample.dimension:
@@ -80,14 +80,13 @@ def _by_position(model: Halfspace, names: tuple[str, ...], sample: Sample) -> tu
     return weights, intercept
 
 
-def _require_order(model: Halfspace, names: tuple[str, ...], sample: Sample) -> None:
-    """Refuse labelled weights whose labels suggest another order than the one that they are written in."""
+def _require_order(model: Halfspace, names: tuple[str, ...]) -> None:
+    """The order of a mapping may mean nothing. So its labels must be numbered, in the order that they are written."""
     labels = [name for name in names if not is_intercept_name(name)]
+    in_order = False
     if len({re.sub(r"\d+$", "#", label) for label in labels}) == 1 and labels[0][-1:].isdecimal():
         numbers = [re.split(r"\D", label)[-1].lstrip("0") or "0" for label in labels]
         in_order = any(numbers == [str(start + step) for step in range(len(labels))] for start in (0, 1))
-    else:
-        in_order = not _clashes(names, sample)
     if model.keyed and len(labels) > 1 and not in_order:
         raise InputError(
             f"the model's weights are labelled {listed(names)}, and the data has no names to match them with; "

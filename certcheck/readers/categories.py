@@ -101,7 +101,8 @@ def for_categories_of(sample: Sample, model: Halfspace) -> Halfspace:
         if own and OTHER not in own and (unknown := [category for category in categories if category not in own]):
             raise InputError(
                 f"the column {column!r:.60} has {listed(unknown)}, for which the model has no weight; "
-                "leave out those rows, or give an encoder handle_unknown='ignore' or 'infrequent_if_exist'"
+                "give a reference level the weight 0, leave out those rows, or give an encoder "
+                "handle_unknown='ignore' or 'infrequent_if_exist'"
             )
         weights |= {f"{column}={name}": own[name if name in own else OTHER] for name in categories if own}
     return Halfspace.of_fractions(
@@ -112,7 +113,7 @@ def for_categories_of(sample: Sample, model: Halfspace) -> Halfspace:
 def _spelled_otherwise(
     column: str, categories: list[str], weights: dict[str, Fraction], sample: Sample
 ) -> dict[str, Fraction]:
-    """Take the column's weights out of `weights`. One category may lack one: it is the reference level."""
+    """Take the column's weights out of `weights`. The first category may lack one: it is the reference level."""
     terms = weights.keys() - set(sample.feature_names)
     for spelling in _SPELLINGS:
         found = {
@@ -121,9 +122,25 @@ def _spelled_otherwise(
             for term in terms & {spelling.format(column, written) for written in _as_written(category)}
         }
         if found:
-            rest = [category for category in categories if category not in found and category != GAP]
-            return found | ({rest[0]: Fraction(0)} if len(rest) == 1 else {})
+            start = spelling.partition("{1}")[0].format(column)
+            unused = [term for term in terms if term.startswith(start) and weights.get(term) == 0]
+            for term in unused if "[" in start else ():
+                del weights[term]
+            names_reference = bool(unused) or 0 in found.values()
+            return found if names_reference else _with_reference(found, categories)
     return {}
+
+
+def _with_reference(found: dict[str, Fraction], categories: list[str]) -> dict[str, Fraction]:
+    """R, patsy and pandas leave out the first level. Any other without a weight may be new to the model."""
+    levels = [category for category in categories if category != GAP]
+    rest = [level for level in levels if level not in found]
+    if all(map(_DECIMAL.fullmatch, levels)):
+        firsts = {min(levels, key=Fraction)}
+    else:
+        # R sorts without regard to case, and Python with it.
+        firsts = {min(levels, key=str.casefold), min(levels)}
+    return found | {rest[0]: Fraction(0)} if len(rest) == 1 and rest[0] in firsts else found
 
 
 def _as_written(category: str) -> list[str]:

@@ -14,7 +14,7 @@ from certcheck.problem.sample import Sample
 from certcheck.readers.class_weights import weighted_by_class
 from certcheck.readers.content import file_name, read_bytes
 from certcheck.readers.encoding import Encoding, Features, fill_options, stated_fills
-from certcheck.readers.features import feature, has_many_words, numbers, spell_as_declared
+from certcheck.readers.features import feature, has_many_words, is_refused_text, numbers, spell_as_declared
 from certcheck.readers.formats import format_and_table
 from certcheck.readers.labels import LabelKey, label_list, rest_of, signed_labels
 from certcheck.readers.pairs import split_list
@@ -139,7 +139,11 @@ def _sample(table: Table, source: dict[str, Any]) -> Sample:
     for at, column in enumerate(features):
         gaps = table.missing(column) if column in encoding.fills else None
         name = names[at] if names else f"x{at + 1}"
-        encoded.add(column, name, table.columns[column], gaps, partial(_feature, table, column))
+        try:
+            encoded.add(column, name, table.columns[column], gaps, partial(_feature, table, column))
+        except InputError as error:
+            rest = [other for other in features[at : at + 1000] if other not in encoding.categorical]
+            raise InputError(f"{error}{_remedy_for_text(table, rest, str(error))}") from None
     numerators, denominator = encoded.joined()
     weights, weight_denominator = (None, 1) if weight is None else numbers(table, weight)
     if weights is not None and weight is not None and weights.min() < 0:
@@ -172,6 +176,14 @@ def _feature(table: Table, column: int, chosen: Any) -> tuple[Integers, int]:
         return feature(table, column)
     columns = [cells[chosen] if at == column else cells for at, cells in enumerate(table.columns)]
     return feature(replace(table, columns=columns, rows=table.rows[chosen]), column)
+
+
+def _remedy_for_text(table: Table, columns: list[int], said: str) -> str:
+    """Names every column of text at once, so that the user need not find them one by one."""
+    handles = [table.handle(column) for column in columns if is_refused_text(table, column)]
+    if len(handles) <= ("--categorical" in said):
+        return ""
+    return f". To make categories of the text, add --categorical {','.join(handles)}; or leave it out with --drop"
 
 
 def _text_columns(table: Table, columns: list[int]) -> str:

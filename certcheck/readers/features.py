@@ -22,6 +22,13 @@ _DATE = re.compile(r"0\d+/\d+|\d+/0\d+")
 _NUMERIC_TYPES = ("numeric", "real", "integer")
 
 
+class WordNote(str):
+    """A note on the numbers that a column's words became. It keeps them, so that two files can be compared."""
+
+    column: str
+    codes: dict[str, int]
+
+
 def numbers(table: Table, column: int) -> tuple[Integers, int]:
     cells, kind = table.columns[column], table.types.get(column, "numeric")
     if kind not in _NUMERIC_TYPES:
@@ -60,6 +67,18 @@ def has_many_words(table: Table, column: int) -> bool:
     return len(words) > 2 and all(word[0].isalpha() for word in words)
 
 
+def is_refused_text(table: Table, column: int) -> bool:
+    """Whether the column is no feature as it stands, and most of its first cells are no numbers."""
+    first = [str(cell) for cell in table.columns[column][:1000].tolist()]
+    if 2 * sum(not NUMBER.fullmatch(cell) for cell in first) <= len(first):
+        return False
+    try:
+        feature(table, column)
+    except InputError:
+        return True
+    return False
+
+
 def feature(table: Table, column: int) -> tuple[Integers, int]:
     """Numbers as they are written, and two words as 0 and 1 in alphabetical order."""
     cells = table.columns[column]
@@ -95,5 +114,7 @@ def _coded(table: Table, column: int, words: dict[str, str]) -> tuple[Integers, 
     known = {word: _KNOWN_WORDS[word] for word in distinct if word in _KNOWN_WORDS}
     values = known if len(set(known.values())) == len(distinct) else {word: at for at, word in enumerate(distinct)}
     meaning = " and ".join(f"{word!r:.60} is {value}" for word, value in values.items())
-    table.notes.append(f"In {table.title(column)}, {meaning}.")
+    note = WordNote(f"In {table.title(column)}, {meaning}.")
+    note.column, note.codes = table.name(column) or table.title(column), values
+    table.notes.append(note)
     return np.array([values[words[spelling]] for spelling in table.columns[column].tolist()], np.int64), 1

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,7 @@ from certcheck.problem.halfspace import Halfspace
 from certcheck.problem.sample import Sample
 from certcheck.readers.arguments import as_model_and_sample, as_model_and_samples, as_sample
 from certcheck.readers.categories import with_features
+from certcheck.readers.features import WordNote
 from certcheck.readers.labels import signed_labels
 from certcheck.readers.table import listed
 
@@ -48,11 +50,28 @@ def _in_the_holdout() -> Iterator[None]:
 
 
 def _in_terms_of(sample: Sample, holdout: Sample) -> Sample:
+    _require_same_words(sample, holdout)
     holdout = _with_features_of(sample, holdout)
     if holdout.classes == sample.classes:
         return holdout
     names = np.where(holdout.labels > 0, holdout.classes[1], holdout.classes[0]).tolist()
     return holdout.changed(labels=signed_labels(names, classes=sample.classes)[0], classes=sample.classes)
+
+
+def _require_same_words(sample: Sample, holdout: Sample) -> None:
+    """Each file's two words became 0 and 1 without regard to the other's."""
+    ours, theirs = _words(sample), _words(holdout)
+    for name in sorted(ours.keys() & theirs.keys()):
+        pairs = product(ours[name].items(), theirs[name].items())
+        if any((word == other) != (code == other_code) for (word, code), (other, other_code) in pairs):
+            raise InputError(
+                f"the column {name!r:.60} has {listed(list(theirs[name]))}, but in the sample "
+                f"{listed(list(ours[name]))}; give it to --categorical"
+            )
+
+
+def _words(sample: Sample) -> dict[str, dict[str, int]]:
+    return {note.column: note.codes for note in sample.notes if isinstance(note, WordNote)}
 
 
 def _with_features_of(sample: Sample, holdout: Sample) -> Sample:

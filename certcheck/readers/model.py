@@ -15,8 +15,8 @@ from certcheck.problem.numbers import MAX_DIGITS, exact
 from certcheck.readers.arrays import is_numpy, load_arrays
 from certcheck.readers.content import file_name, read_bytes, text_lines
 from certcheck.readers.foreign_models import coefficient_fields, liblinear_fields
+from certcheck.readers.outputs import inner_model
 from certcheck.readers.table import listed
-from certcheck.registry import CHECKERS, KEYS_OF_OUTPUT_WITHOUT_KIND
 from certcheck.runtime.files import PathLike
 
 _SPELLINGS = {
@@ -29,6 +29,8 @@ _SPELLINGS = {
     "metadata": ("metadata",),
 }
 _FIELDS = {spelling: name for name, spellings in _SPELLINGS.items() for spelling in spellings}
+# Under these names, PyTorch and scikit-learn keep a row for each class.
+_CLASS_ROWS = {"weight", "coef"}
 _FORM = 'write {"weights": [0.5, -1], "intercept": 2}'
 
 
@@ -147,6 +149,11 @@ def _one_logit(fields: dict[str, Any]) -> dict[str, Any]:
         return fields
     if len(first) != len(second) or len(intercepts or (0, 0)) != 2 or "digits" in fields:
         raise InputError("the model has 2 rows of weights; give each class an equally long row and its own intercept")
+    if len(first) == 2 and first[1] != second[0] and not fields.get("has_class_rows"):
+        raise InputError(
+            "the model's weights are 2 × 2, so a class may have a row (PyTorch) or a column (Keras); "
+            'give {"weight": ROWS, "bias": INTERCEPTS} with a row for each class'
+        )
     differences = [
         exact(plus, "a weight of the second class") - exact(minus, "a weight of the first class")
         for minus, plus in [*zip(first, second, strict=True), intercepts or (0, 0)]
@@ -157,7 +164,9 @@ def _one_logit(fields: dict[str, Any]) -> dict[str, Any]:
 def _fields(document: Mapping[Any, Any]) -> dict[str, Any]:
     spelled = {key: str(key).strip().strip("_").casefold() for key in document}
     if not any(_FIELDS.get(spelling) == "weights" for spelling in spelled.values()):
-        return _fields(_inner_model(document))
+        if (inner := inner_model(document)) is None:
+            raise InputError(f"the model has no weights among its keys ({listed(list(document))}); {_FORM}")
+        return _fields(inner)
     if unknown := [key for key, spelling in spelled.items() if spelling not in _FIELDS]:
         raise InputError(_unknown_keys(unknown))
     fields: dict[str, Any] = {}
@@ -165,19 +174,8 @@ def _fields(document: Mapping[Any, Any]) -> dict[str, Any]:
         if _FIELDS[spelling] in fields:
             raise InputError(f"the model gives its {_FIELDS[spelling]} twice, again as {key!r}; keep one")
         fields[_FIELDS[spelling]] = document[key]
+    fields["has_class_rows"] = not _CLASS_ROWS.isdisjoint(spelled.values())
     return {name: value for name, value in fields.items() if value is not None or name == "weights"}
-
-
-def _inner_model(document: Mapping[Any, Any]) -> Mapping[Any, Any]:
-    """The model in certcheck's own --json output, or in an object that holds nothing else."""
-    name = next((name for name in ("model", "witness") if isinstance(document.get(name), Mapping)), None)
-    if name is None:
-        raise InputError(f"the model has no weights among its keys ({listed(list(document))}); {_FORM}")
-    is_output = str(document.get("kind")) in CHECKERS or document.keys() >= KEYS_OF_OUTPUT_WITHOUT_KIND
-    if not is_output and (unknown := [key for key in document if key not in (name, "metadata")]):
-        raise InputError(f'the model has {listed(unknown, 12)} beside {name!r}; move that into it, or under "metadata"')
-    inner: Mapping[Any, Any] = document[name]
-    return inner
 
 
 def _unknown_keys(keys: list[Any]) -> str:

@@ -30,4 +30,19 @@ def statsmodels_halfspace(results: Any) -> Halfspace:
     if not isinstance(model.endog_names, str):
         raise InputError(f"the {kind}'s response is {model.endog_names!r:.80}; fit it on one column of 0 and 1")
     # Names that statsmodels made up are x1, x2, … and const, which is found by its name.
-    return Halfspace(list(np.asarray(results.params)), None, model.exog_names, ["0", "1"], ties=-1)
+    references = _reference_terms(model)
+    weights = [*np.asarray(results.params), *[0] * len(references)]
+    return Halfspace(weights, None, [*model.exog_names, *references], ["0", "1"], ties=-1)
+
+
+def _reference_terms(model: Any) -> list[str]:
+    """A formula gives no term to one level of a factor, and the frame that it was fitted on shows which."""
+    frame: Any = getattr(model.data, "frame", None)
+    terms: list[str] = []
+    for column in getattr(frame, "columns", ()):
+        for start in (f"{column}[T.", f"C({column})[T."):
+            if any(name.startswith(start) for name in model.exog_names):
+                levels = {f"{start}{level}]" for level in frame[column].dropna().unique()}
+                absent = levels - set(model.exog_names)
+                terms += absent if len(absent) == 1 else []
+    return terms

@@ -282,3 +282,10 @@ def test_options_give_the_sample_weight_column_another_role(saved):
     assert read(path, drop="sample_weight").same_values(Sample([[1], [2]], [-1, 1]))
     assert read(path, label="sample_weight").same_values(Sample([[1, 3], [2, 5]], [1, -1]))
     assert read(path, weight="n").same_values(Sample([[1], [2]], [1, -1], [3, 5]))
+
+
+def test_every_column_of_text_is_named_at_once(saved):
+    path = saved("cash,age,job,own,label\nnone,1,a,yes,1\n0-200,2,b,no,0\n200+,3,c,no,1\n")
+    with pytest.raises(InputError, match="add --categorical cash,job;"):
+        read(path)
+    assert read(path, categorical="cash,job").dimension == 8

@@ -72,6 +72,26 @@ def test_rs_factors_have_a_reference_level(model_file):
         as_model_and_sample(path, Sample(frame, [0, 1, 0, 1], categorical=["job", "owner"]))
 
 
+@pytest.mark.parametrize(
+    ("terms", "jobs", "weights"),
+    [
+        ("jobb,2\njobc,3", "bcd", None),
+        ("jobb,2\njobc,3\njobd,0", "bcd", (2, 3, 0)),
+        ("jobb,2\njobc,0", "abc", None),
+        ("jobB,2\njobc,3", "aBc", (2, 0, 3)),
+        ("job10,2\njob11,3", [9, 10, 11], (2, 3, 0)),
+    ],
+)
+def test_only_the_first_level_is_taken_for_the_reference(model_file, terms, jobs, weights):
+    sample = Sample(pd.DataFrame({"job": list(jobs)}), [0, 1, 0], categorical=["job"])
+    path = model_file(f"(Intercept),1\n{terms}\n")
+    if weights is None:
+        with pytest.raises(InputError, match="give a reference level the weight 0"):
+            as_model_and_sample(path, sample)
+    else:
+        assert as_model_and_sample(path, sample)[0].weights == weights
+
+
 DRAW = np.random.default_rng(0)
 FRAME = pd.DataFrame({"a": DRAW.normal(size=60), "b": DRAW.normal(size=60), "job": DRAW.choice(list("xyz"), 60)})
 FRAME["y"] = (FRAME.a + (FRAME.job == "x") + DRAW.normal(size=60) > 0.5).astype(int)
@@ -108,6 +128,24 @@ def test_statsmodels_results_predict_alike(model, X):
 def test_other_statsmodels_results_are_refused(make, message):
     with pytest.raises(InputError, match=message):
         as_model_and_sample(make(), NUMBERS, FRAME.y)
+
+
+def test_a_formulas_reference_level_is_that_of_its_fit():
+    frame = FRAME.assign(job=pd.Categorical(FRAME.job, list("zxy")))
+    results = smf.logit("y ~ a + job", frame).fit(disp=0)
+    for rows in (frame, frame[frame.job != "z"]):
+        halfspace, sample = as_model_and_sample(results, rows[["a", "job"]], rows.y)
+        assert (halfspace.predict(sample) > 0).tolist() == (results.predict(rows) > 0.5).tolist()
+    with pytest.raises(InputError, match="has 'new', for which the model has no weight"):
+        as_model_and_sample(results, FRAME[["a", "job"]].replace("z", "new"), FRAME.y)
+
+
+def test_a_square_head_must_say_that_it_has_a_row_for_each_class():
+    rows, bias = np.array([[1, 2], [4, 8]]), [0, 1]
+    assert as_halfspace({"weight": rows, "bias": bias}) == Halfspace([3, 6], 1, ties=-1)
+    for head in ((rows, bias), {"weights": rows, "bias": bias}):
+        with pytest.raises(InputError, match="2 × 2"):
+            as_halfspace(head)
 
 
 def test_weights_and_an_intercept():

@@ -132,7 +132,7 @@ def test_more_weights_than_a_libsvm_file_has_features_need_an_option(saved):
         as_model_and_sample([0, 1, 0], read(path))
     assert as_model_and_sample([0, 1, 0], read(path, zero_based=True))[1].point(0) == [0, 2, -1]
     assert as_model_and_sample([0, 1, 0], read(path, dimension=3))[1].point(0) == [2, -1, 0]
-    assert as_model_and_sample({"weights": {"a": 1, "b": 0, "intercept": 7}}, read(path))[0] == Halfspace([1, 0], 7)
+    assert as_model_and_sample({"weights": {"x1": 1, "x2": 0, "intercept": 7}}, read(path))[0] == Halfspace([1, 0], 7)
 
 
 def test_a_series_keeps_its_labels_and_its_type():
@@ -200,3 +200,8 @@ def test_a_frame_or_a_mapping_is_not_read_as_its_labels():
         Halfspace(pd.DataFrame([[5, 7]]))
     with pytest.raises(InputError, match="mappings"):
         Halfspace([1], classes={"yes": 1, "no": -1})
+
+
+def test_labelled_weights_need_data_with_names():
+    with pytest.raises(InputError, match="the data has no names to match them with"):
+        as_model_and_sample({"weights": {"age": 1, "dose": 0}}, [[1, 2], [3, 4]], [0, 1])
