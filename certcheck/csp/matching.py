@@ -47,9 +47,11 @@ def _match_instance(comparison: Comparison) -> None:
 
 def _match_reduction(comparison: Comparison) -> None:
     claim, instance = comparison.claim, comparison.claim["instance"]
-    comparison.term("route", claim["route"], lambda value, _: value)
     if "user_route" in claim:
+        comparison.own("route", claim["route"], "a built-in one")
         comparison.not_compared.append("the table of the user's route")
+    else:
+        comparison.term("route", claim["route"], lambda value, _: value)
     if claim["shift"] is not None:
         _match_shift(comparison, claim["shift"], instance["predicate"])
     if claim["group"] is not None:

@@ -66,12 +66,10 @@ def _match_lemma(comparison: Comparison) -> None:
 
 
 def _match_construction(comparison: Comparison) -> None:
-    """A referee who states anything at all means Figure 1, unless they say otherwise."""
-    claimed = comparison.claim.get("construction", FIGURE_1)
-    if claimed == OWN:
-        comparison.claimed_terms["construction"] = OWN
-    if "construction" in comparison.given or (claimed == OWN and comparison.given):
-        comparison.expect("construction", claimed, comparison.given.get("construction", FIGURE_1))
+    if comparison.claim.get("construction") == OWN:
+        comparison.own("construction", OWN, FIGURE_1)
+    elif "construction" in comparison.given:
+        comparison.expect("construction", FIGURE_1, comparison.given["construction"])
 
 
 def _match_lemma23(comparison: Comparison) -> None:

@@ -14,6 +14,8 @@ def verification_lines(result: VerifyResult) -> list[str]:
     if result.formal:
         lines.append("The verified checker has also accepted the proof.")
     lines.append(f"The claim is that of: certcheck {result.kind} {result.terms}".rstrip())
+    if result.kind in ("attack", "curve") and "model" in result.compared and "kind" not in result.compared:
+        lines.append("It counts the model's errors, and is no PASS or FAIL. To demand a verdict, add --kind certify.")
     if result.claim.get("model") and "model" not in result.compared:
         lines.append(f"Its model: {json.dumps(result.claim['model'])}")
     if not result.samples:

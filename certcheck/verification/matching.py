@@ -28,6 +28,8 @@ class Comparison:
     reading: dict[str, Any]
     # The referee has stated the whole problem, so a term that is left out has its command's default.
     strict: bool
+    # The referee's files that have been read with those options.
+    files: dict[Any, Sample] = field(default_factory=dict)
     # The command that makes such a claim, like "opt".
     command: str = ""
     compared: list[str] = field(default_factory=list)
@@ -35,6 +37,8 @@ class Comparison:
     differences: list[str] = field(default_factory=list)
     # The claim's terms, as a referee would give them.
     claimed_terms: dict[str, Any] = field(default_factory=dict)
+    # Those of them which say that the construction is the author's own.
+    own_terms: dict[str, Any] = field(default_factory=dict)
     # The referee's samples, and whether any of them was read from a file.
     samples: list[Sample] = field(default_factory=list)
     has_read: bool = False
@@ -53,6 +57,12 @@ class Comparison:
             self.expect(name, claimed, default)
         else:
             self.not_compared.append(name)
+
+    def own(self, name: str, claimed: str, usual: str) -> None:
+        """A construction of the author's own. A referee who states anything at all means the usual one."""
+        self.claimed_terms[name] = self.own_terms[name] = claimed
+        if self.given:
+            self.expect(name, claimed, self.given.get(name, usual))
 
     def consequence(self, name: str, parse: Parser) -> None:
         """A value of the claim that the author could not choose. It is compared only if the referee gives it."""
@@ -78,10 +88,14 @@ class Comparison:
 
 
 def compare(
-    certificate: Certificate, claim: dict[str, Any], given: dict[str, Any], reading: dict[str, Any]
+    certificate: Certificate,
+    claim: dict[str, Any],
+    given: dict[str, Any],
+    reading: dict[str, Any],
+    files: dict[Any, Sample] | None = None,
 ) -> Comparison:
     kind = claim["kind"]
-    comparison = Comparison(certificate, claim, given, reading, strict="gamma" in given, command=kind)
+    comparison = Comparison(certificate, claim, given, reading, "gamma" in given, files or {}, command=kind)
     getattr(import_module(MATCHERS[kind]), f"match_{kind}")(comparison)
     if "kind" in given:
         comparison.expect("kind", comparison.command, given["kind"])

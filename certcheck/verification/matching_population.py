@@ -10,13 +10,15 @@ from certcheck.verification.matching_samples import match_sample, referees_sampl
 
 
 def match_population(comparison: Comparison) -> None:
-    """Comes after the sample is compared. Like that, the holdout is compared only if the referee gives one."""
+    """Comes after the sample is compared. A referee who states the data and the problem means no further rows."""
     population = comparison.claim.get("population")
     if population is None:
         return
     comparison.term("confidence", population["confidence"], _confidence, default=str(DEFAULT_CONFIDENCE))
     given = comparison.take("holdout")
     if given is None:
+        if comparison.strict and "data" in comparison.given:
+            comparison.differ("the claim is also about held-out rows; give their file to --holdout")
         return
     from certcheck.readers.holdout import as_holdout
 

@@ -67,7 +67,7 @@ def referees_sample(comparison: Comparison, data: Any) -> Sample:
     from certcheck.readers.data import read
 
     comparison.has_read = True
-    return read(data, **comparison.reading)
+    return comparison.files[data] if data in comparison.files else read(data, **comparison.reading)
 
 
 def _as_the_model_has_it(comparison: Comparison, sample: Sample) -> Sample:

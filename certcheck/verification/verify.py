@@ -2,7 +2,8 @@
 
 import inspect
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from importlib import import_module
 from typing import Any
@@ -141,17 +142,15 @@ def verify(
     try:
         stored = certificate if isinstance(certificate, Certificate) else Certificate.load(certificate)
         program = formal_program(stored) if formal else None
+        with _advising(stored, given, reading):
+            files = _read_early(stored, given, reading)
         finding = check_certificate(stored, jobs)
         if program is not None:
             check_formally(stored, program)
     except ProofError as error:
         return VerifyResult(False, {}, "", Outcome.FAILED, str(error))
-    try:
-        comparison = compare(stored, finding.claim, given, reading)
-    except InputError as error:
-        if data is not None and (advised := reading_for(stored, given["data"])) and advised != reading:
-            raise InputError(f"{error}. The certificate's author read the data with {as_options(advised)}") from None
-        raise
+    with _advising(stored, given, reading):
+        comparison = compare(stored, finding.claim, given, reading, files)
     if reading and not comparison.has_read and not comparison.differences:
         raise InputError(
             f"no sample file is read, so {as_options(reading)} has no use; add --data FILE or leave it out"
@@ -174,6 +173,27 @@ def verify(
         samples=comparison.samples,
         certificate=stored,
     )
+
+
+def _read_early(stored: Certificate, given: dict[str, Any], reading: dict[str, Any]) -> dict[Any, Sample]:
+    """The referee's samples, so that a mistyped name or option shows before a long proof is checked."""
+    named = [*given.get("data", ()), given.get("holdout")]
+    paths = [path for path in named if isinstance(path, str | os.PathLike)]
+    if not paths or stored.claim.get("kind") in REDUCTIONS:
+        return {}
+    from certcheck.readers.data import read
+
+    return {path: read(path, **reading) for path in paths}
+
+
+@contextmanager
+def _advising(stored: Certificate, given: dict[str, Any], reading: dict[str, Any]) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        if "data" in given and (advised := reading_for(stored, given["data"])) and advised != reading:
+            raise InputError(f"{error}. The certificate's author read the data with {as_options(advised)}") from None
+        raise
 
 
 def _checked_model(model: Any) -> Any:

@@ -205,3 +205,29 @@ def test_a_plain_verify_imports_no_data_reader():
     done = subprocess.run([sys.executable, "-c", program, *paths], capture_output=True, text=True, check=True)
     readers = {f"certcheck.readers.{name}" for name in ("data", "model", "content", "dimacs", "labelcover")}
     assert not readers & set(done.stdout.split())
+
+
+def test_the_referees_files_are_read_before_the_proof_is_checked(monkeypatch):
+    run("opt", "my data.csv", "--gamma", "0.1", "--certificate", "a.cert")
+    monkeypatch.delattr(sys.modules["certcheck.checker.bounds"], "check_opt")
+    for options, word in ((["--data", "typo.csv"], "typo.csv"), (["--data", "my data.csv", "--drop", "z"], "'z'")):
+        status, _, message = run("verify", "a.cert", *options)
+        assert status == 2 and word in message
+
+
+@pytest.mark.parametrize("command", ["attack", "curve"])
+def test_a_count_of_errors_does_not_pass_for_a_verdict(command):
+    terms = [*MODEL, "--gamma", "0.1"]
+    run(command, "my data.csv", *terms, "--certificate", "a.cert")
+    assert "is no PASS or FAIL" in run("verify", "a.cert", *terms).out
+    for demand in (["--kind", "certify"], ["--delta", "0"], ["--epsilon", "0"], ["--nu", "0"], ["--as-given"]):
+        assert verified(*terms, *demand)[0] == 1
+
+
+def test_a_report_compares_a_users_gadget_and_names_it():
+    from certcheck.labelcover import check, figure_1
+
+    check(YES, gadget=figure_1).certificate.save("a.cert")
+    assert run("report", "a.cert", "--data", YES, "--output", "a.html").status == 0
+    assert "--construction own" in Path("a.html").read_text(encoding="utf-8")
+    assert run("report", "a.cert", "--data", NO, "--output", "b.html").status == 1

@@ -46,6 +46,7 @@ def test_a_users_route_gets_the_checks_of_the_built_in_one(variables, tmp_path):
     status, out, _ = run("verify", tmp_path / "own.cert", "--route", "user:Majority")
     assert status == 0 and "The route is the user's own" in out
     assert not certcheck.verify(tmp_path / "own.cert", route="ternary")
+    assert "not a built-in one" in certcheck.verify(tmp_path / "own.cert", data=generated(variables)).reason
 
 
 class WrongOnOneAssignment(Majority):

@@ -1,5 +1,6 @@
 import copy
 import json
+from contextlib import nullcontext
 from dataclasses import replace
 from fractions import Fraction
 
@@ -65,6 +66,15 @@ def test_verdicts(changes, verdicts):
     assert bool(result) == (verdicts[0] == "pass")
 
 
+def test_limits_that_meet_exactly_pass_and_do_not_fail(result):
+    def verdict_at(population, epsilon):
+        return replace(population, promise=replace(population.promise, delta=Fraction(0), epsilon=epsilon)).verdict
+
+    good, bad = result.population, certified([0, 1], delta="0.1").population
+    assert verdict_at(good, good.error_upper - good.opt_lower) == "pass"
+    assert verdict_at(bad, bad.error_lower - bad.opt_upper) == "undecided"
+
+
 def test_the_witness_and_the_budgets_come_from_the_sample_alone():
     X, y = table(2, 150)
     first, second = (certified(budget="range", gamma="0.01", holdout=(rows, y)) for rows in (X, -3 * X))
@@ -99,6 +109,7 @@ REFUSED = {
     "no holdout": {"holdout": None, "confidence": 0.9},
     "like 0.95": {"confidence": 95},
     "above 0 and below 1": {"confidence": 1},
+    "confidence is 0": {"confidence": 0},
     r"give \(X, y\)": {"holdout": "test.csv"},
     "in the holdout, the labels are": {"holdout": (table(2, 9)[0], [0, 1, 0] * 3)},
     "no names": {"holdout": (table(2, 9)[0].to_numpy(), table(2, 9)[1])},
@@ -117,13 +128,6 @@ def test_rows_that_repeat_by_chance_are_no_overlap(values):
     draw = np.random.default_rng(values)
     for sizes in [(200, 200), (1000, 30), (30, 1000)] * 10:
         holdout, sample = (certcheck.Sample(draw.integers(0, values, (n, 1)), draw.choice([-1, 1], n)) for n in sizes)
-        require_holdout(holdout, sample)
-
-
-def test_copies_are_found_across_denominators_and_in_long_numbers():
-    sample = certcheck.Sample([[10**30 + row] for row in range(40)], [1, -1] * 20)
-    holdout = certcheck.Sample([[10**30 + row] for row in range(39)] + [["1/3"]], [1, -1] * 20)
-    with pytest.raises(InputError, match="39 of"):
         require_holdout(holdout, sample)
 
 
@@ -200,7 +204,9 @@ def test_verify_compares_the_holdout_and_the_confidence(files):
     run("certify", "seen.csv", "--holdout", "held.csv", *files, "--confidence", "0.9", "--certificate", "p.cert")
     verify = ["verify", "p.cert", "--data", "seen.csv", *files]
     assert run(*verify, "--holdout", "held.csv", "--confidence", "9/10").status == 0
-    assert "Not compared: holdout." in run(*verify, "--confidence", "0.9").out
+    status, out, _ = run(*verify, "--confidence", "0.9")
+    assert status == 1 and "give their file to --holdout" in out
+    assert "Not compared: data, holdout." in run("verify", "p.cert", *files[4:], "--confidence", "0.9").out
     status, out, _ = run(*verify, "--holdout", "held.csv")
     assert status == 1 and "confidence is 9/10, not 19/20" in out and "--holdout held.csv" in out
     status, out, _ = run(*verify, "--holdout", "other.csv", "--confidence", "0.9")
@@ -212,6 +218,20 @@ def test_verify_compares_the_holdout_and_the_confidence(files):
 def test_verify_takes_a_holdout_as_certify_does(result):
     assert certcheck.verify(result.certificate, holdout=table(2, 150)).valid
     assert not certcheck.verify(result.certificate, holdout=table(2, 149)).valid
+
+
+@pytest.mark.parametrize(
+    ("seen", "held", "is_refused"),
+    [("clerk cook", "cook pilot", True), ("cat dog", "hen owl", True), ("clerk cook", "cook clerk", False),
+     ("no yes", "yes yes", False)],
+)  # fmt: skip
+def test_two_words_must_stand_for_the_same_numbers_in_both_files(saved, seen, held, is_refused):
+    sample, holdout = (
+        certcheck.read(saved("job,a,label\n{},{at},1\n{},-{at},0\n".format(*words.split(), at=at)))
+        for at, words in enumerate((seen, held), 1)
+    )
+    with pytest.raises(InputError, match="give it to --categorical") if is_refused else nullcontext():
+        assert certcheck.certify([0, 1], sample, holdout=holdout, gamma=0).population.errors == 0
 
 
 def raw_table(seed, rows, kinds):

@@ -84,6 +84,9 @@ def _checked(path: str, given: dict[str, Any], reading: dict[str, Any], jobs: in
         certificate = Certificate.load(path)
         files = {name: value for name, value in given.items() if certificate.claim.get(_MEMBERS[name])}
         result = verify(certificate, jobs=jobs, **files, **reading)
+        if not result.valid and result.claim and (own := compare(certificate, result.claim, {}, {}).own_terms):
+            # The page says whose construction it is, and its command names that.
+            result = verify(certificate, jobs=jobs, **files, **reading, **own)
         if not result.valid:
             raise ProofError(result.reason)
     except ProofError as error:
