@@ -1,4 +1,4 @@
-"""A classifier's robust error, shown point by point: the claim of kind "attack". See docs/attack.md."""
+"""A classifier's robust error, shown point by point: the claim of kind "attack". See docs/certificate-claims.md."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

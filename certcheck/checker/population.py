@@ -1,4 +1,4 @@
-"""Confidence limits for the population behind a holdout: the member `population` of a claim. See docs/population.md."""
+"""Confidence limits from a holdout: the member `population` of a claim. See docs/certificate-claims.md."""
 
 import math
 from dataclasses import dataclass, replace

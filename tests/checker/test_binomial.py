@@ -45,3 +45,16 @@ def test_the_limits_are_those_of_the_beta_distribution_rounded_outwards(count, t
 @pytest.mark.parametrize("limit", [Fraction(-1), Fraction(0), Fraction(2)])
 def test_an_upper_limit_lies_above_0_and_at_most_at_1(limit):
     assert not is_upper_limit(limit, 0, 10, Fraction(1, 80))
+
+
+def test_the_limits_0_and_1_hold_whatever_the_count():
+    assert is_upper_limit(Fraction(1), 10, 10, Fraction(1, 80)) and is_lower_limit(Fraction(0), 0, 10, Fraction(1, 80))
+    assert not is_upper_limit(Fraction(0), 5, 10, Fraction(1, 80))
+
+
+def test_a_tail_that_is_the_risk_is_enough_where_nothing_is_rounded():
+    assert is_upper_limit(Fraction(1, 2), 0, 2, Fraction(1, 4))
+
+
+def test_a_count_at_the_mode_is_no_low_count():
+    assert not is_upper_limit(Fraction(1, 2), 2, 3, Fraction(1, 4))

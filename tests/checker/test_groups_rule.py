@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from certcheck.checker.groups import Group
 from certcheck.checker.records import encode_record
 from certcheck.checker.stream import proved_lower_bound
 from certcheck.problem.errors import ProofError
@@ -52,6 +53,8 @@ REJECTED = {
     "a negative weight that gives back": ([group([2, 3], [-1, 1]), pair(0, 1), *SECOND, *SECOND], "not positive"),
     "a weight of 0": ([group([2, 3], [0, 1]), pair(0, 1)], "not positive"),
     "a member listed twice": ([group([2, 2], [1, 1]), pair(1)], "rising order"),
+    "a member listed twice after another": ([group([1, 2, 2], [1, 1, 1]), pair(1)], "rising order"),
+    "a later member beyond its weight": ([group([2, 3], [1, 4]), pair(1)], "point 3 beyond its weight"),
     "members out of order": ([group([3, 2], [1, 1]), pair(1)], "rising order"),
     "a negative member": ([group([-1, 2], [1, 1]), pair(1)], "rising order"),
     "a member past the end": ([group([2, 4], [1, 1]), pair(1)], "does not exist"),
@@ -90,3 +93,10 @@ def test_other_processes_add_up_the_same():
 def test_the_unit_is_that_of_the_whole_sample():
     sixths = points([[1], [1], [2], [2]], [1, -1, 1, -1], weights=["1/3", "1/3", "1/6", "1/2"])
     assert proved_lower_bound(sixths, FIRST) * 3 == 1
+
+
+def test_a_group_cannot_be_changed_or_reach_past_the_sample():
+    beyond = Group(integers([2, 4]), integers([1, 1]))
+    assert not beyond.members.flags.writeable and not beyond.weights.flags.writeable
+    with pytest.raises(ProofError, match="does not exist"):
+        beyond.points(POINTS)

@@ -25,7 +25,7 @@ TESTS = {
     "checker/conflicts.py": RULES[::-1],
     "checker/tree.py": [*RULES[:4], "checker/test_ledger.py", RULES[5]],
     "checker/ledger.py": ["checker/test_ledger.py", *RULES],
-    "checker/stream.py": ["runtime/test_checking_pool.py", "checker/test_ledger.py"],
+    "checker/stream.py": ["checker/test_groups_rule.py", "checker/test_ledger.py", "runtime/test_checking_pool.py"],
     "checker/groups.py": ["checker/test_groups_rule.py"],
     "runtime/checking_pool.py": ["runtime/test_checking_pool.py", "checker/test_ledger.py"],
     "checker/screen.py": ["checker/test_screen.py", RULES[4]],
@@ -36,6 +36,8 @@ TESTS = {
     "checker/certify.py": [*CLAIMS[::-1], "solve/test_population.py"],
     "checker/population.py": ["solve/test_population.py"],
     "checker/binomial.py": ["checker/test_binomial.py"],
+    "checker/holdout.py": ["checker/test_holdout.py"],
+    "problem/boxes.py": ["solve/test_feature_bounds.py"],
     "verification/kinds.py": CLAIMS,
     "checker/claims.py": CLAIMS,
     "problem/norm.py": ["problem/test_norm.py", *RULES[4:]],
@@ -44,6 +46,10 @@ TESTS = {
     "checker/gap.py": ["checker/test_other_claims.py"],
     "csp/checker/resolution.py": ["csp/checker/test_resolution.py"],
     "labelcover/checker/values.py": ["labelcover/checker/test_values.py"],
+    "labelcover/checker/multipliers.py": ["labelcover/checker/test_multipliers.py"],
+    "labelcover/checker/lemma.py": ["labelcover/test_own_lemma.py"],
+    "labelcover/checker/own.py": ["labelcover/test_gadgets.py"],
+    "csp/checker/user_route.py": ["csp/test_user_routes.py"],
 }
 LAST_TESTS = ["checker/test_edges.py", "trust/test_stored.py"]
 SWAPS = {
