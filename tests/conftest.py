@@ -1,3 +1,5 @@
+import signal
+
 import pytest
 
 
@@ -11,3 +13,8 @@ def saved(tmp_path):
         return path
 
     return save
+
+
+def pytest_configure():
+    """A shell starts a background job with Ctrl-C ignored, and the tests that send it would then never end."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)

@@ -50,7 +50,7 @@ def test_round_trip(tmp_path, name):
         ("p cnf 4 1\n1 2 3 0\n1 2 4 0\n", "line 3: there are more constraints"),
         ("p cnf 4 2\n1 2 3 0\n0\n", "line 3: constraint 2 is empty"),
         (CLEAN + "%\n0\n1 2 3 0\n", "line 6: '1 2 3 0' follows the closing %"),
-        (b"\x1f\x8b\x08\xff\xfe", "not UTF-8"),
+        (b"\x1f\x8b\x08\xff\xfe", "gzip cannot unpack it"),
     ],
 )
 def test_malformed_files_name_the_line(tmp_path, content, message):
