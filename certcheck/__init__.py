@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from certcheck.runtime.exports import on_first_use
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 if TYPE_CHECKING:
     from certcheck import csp, labelcover, learners, testing
