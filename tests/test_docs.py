@@ -24,7 +24,11 @@ def name_of(page):
 
 
 def examples(page):
-    return [(kind, body) for kind, body in BLOCK.findall(text_of(page)) if kind in ("console", "python")]
+    return [(kind, body) for kind, body in BLOCK.findall(text_of(page)) if kind in ("console", "python", "output")]
+
+
+def not_printed(shown, printed):
+    return [line for line in shown if line.removesuffix("…") not in printed]
 
 
 def run_console(body):
@@ -33,19 +37,22 @@ def run_console(body):
         status, out, err = run(*arguments)
         expected = re.search(r"# exits (\d)$", command)
         assert (program, status) == ("certcheck", int(expected[1]) if expected else 0), f"{command}\n{out}{err}"
-        for line in shown:
-            assert line.removesuffix("…") in out + err, command
+        assert not not_printed(shown, out + err), f"{command}\n{out}{err}"
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if examples(page)], ids=name_of)
-def test_the_examples_run(page, tmp_path, monkeypatch):
+def test_the_examples_run(page, tmp_path, monkeypatch, capsys):
     shutil.copytree(ROOT / "cases", tmp_path / "cases")
     monkeypatch.chdir(tmp_path)
     names = {"__name__": "example"}
     for kind, body in examples(page):
         if kind == "console":
             run_console(body)
+        elif kind == "output":
+            printed = capsys.readouterr().out
+            assert not not_printed(body.splitlines(), printed), printed
         else:
+            capsys.readouterr()
             exec(compile(body, f"an example in {name_of(page)}", "exec"), names)
 
 
@@ -67,7 +74,11 @@ def test_the_links_resolve(page):
         assert target.exists() and (not anchor or anchor in anchors(target)), link
 
 
-def test_the_readme_lists_every_page_and_the_reference_every_name():
-    assert {name_of(page) for page in ROOT.glob("docs/*.md")} <= set(links(ROOT / "README.md"))
+@pytest.mark.parametrize("listing", [ROOT / "README.md", ROOT / "docs/README.md"], ids=name_of)
+def test_the_readme_and_the_index_list_every_page(listing):
+    assert set(ROOT.glob("docs/*.md")) <= {listing, *(listing.parent / link for link in links(listing))}
+
+
+def test_the_reference_lists_every_name():
     reference = text_of(ROOT / "docs/python.md")
     assert [name for name in certcheck.__all__ if not re.search(rf"[`.]{name}\b", reference)] == []

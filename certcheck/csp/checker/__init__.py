@@ -1,4 +1,4 @@
-"""Claims about predicates, CSP instances and the reductions. See docs/csp-certificates.md.
+"""Claims about predicates, CSP instances and the reductions. See docs/certificate-csp.md.
 
 Each check takes the evidence alone and derives the claim from it.
 """
