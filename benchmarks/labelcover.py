@@ -1,4 +1,4 @@
-"""Time the Label Cover gadgets beside HiGHS and Z3, and write the table in docs/labelcover.md."""
+"""Time the Label Cover gadgets beside HiGHS and Z3, and write the table in docs/performance.md."""
 
 import argparse
 import statistics
@@ -6,7 +6,7 @@ import time
 from pathlib import Path
 
 from benchmarks.other_solvers import Solver, installed_solvers
-from benchmarks.pages import ROOT, machine, write_table
+from benchmarks.pages import PERFORMANCE, ROOT, machine, write_table
 from benchmarks.race import Row, heading, line, run_solvers
 from certcheck import labelcover
 
@@ -58,7 +58,7 @@ def main() -> None:
         f"Measured on {machine()} with {', '.join(f'{solver.name} {solver.version}' for solver in solvers)}."
     )
     if not options.case:
-        write_table(ROOT / "docs" / "labelcover.md", "\n".join([*lines, "", notes]))
+        write_table(PERFORMANCE, "\n".join([*lines, "", notes]), "labelcover")
 
 
 if __name__ == "__main__":

@@ -49,7 +49,7 @@ class Points:
         budget = problem.budget or (1,) * sample.dimension
         bounded = [feature for feature, factor in enumerate(budget) if factor]
         free = [feature for feature, factor in enumerate(budget) if not factor]
-        inverses = [Fraction(factor.denominator, factor.numerator) for factor in budget if factor]
+        inverses = [1 if factor == 1 else 1 / Fraction(factor) for factor in budget if factor]
         cuts = problem.cuts
         cut_units = (
             [] if cuts is None else [Fraction(sample.denominator, cuts.denominator) / budget[j] for j in cuts.features]
@@ -117,7 +117,7 @@ def _merge(sample: Sample) -> tuple[NDArray[np.intp], Integers]:
     """Only equal points with equal labels merge: (x, y) and (−x, −y) differ at ties."""
     rows = np.arange(len(sample))
     suspects = _possible_repeats(sample.numerators)
-    table = np.ascontiguousarray(np.column_stack([sample.numerators[suspects], sample.labels[suspects]]))
+    table = np.ascontiguousarray(np.concatenate([sample.numerators[suspects], sample.labels[suspects, None]], axis=1))
     if table.dtype == object:
         keys = [tuple(row) for row in table.tolist()]
     else:
@@ -128,7 +128,7 @@ def _merge(sample: Sample) -> tuple[NDArray[np.intp], Integers]:
     firsts[suspects] = list(map(first_row.setdefault, keys, rows[suspects].tolist()))
     if len(first_row) == len(keys):
         return rows, sample.weight_numerators
-    first_rows = np.flatnonzero(firsts == rows)
+    first_rows = rows[firsts == rows]
     masses = scalable(sample.weight_numerators, len(sample))
     weights = np.zeros(len(sample), masses.dtype)
     np.add.at(weights, firsts, masses)

@@ -91,15 +91,16 @@ class ConflictChecker:
             raise ProofError("a conflict is empty or has a multiplier that is not positive")
         if literals.min() < 0 or literals.max() >= 2 * len(self.points):
             raise ProofError("a conflict names a literal that does not exist")
-        require_size(self.points, int(sizes.max()))
-        starts, by_size = np.cumsum(sizes) - sizes, np.argsort(sizes, kind="stable")
-        batch = max(1, _CELLS_AT_ONCE // (int(sizes.max()) * len(self.points.literals)))
+        largest = int(sizes.max())
+        require_size(self.points, largest)
+        starts, by_size = sizes.cumsum() - sizes, sizes.argsort()
+        batch = max(1, _CELLS_AT_ONCE // (largest * len(self.points.literals)))
         for first in range(0, len(sizes), batch):
             chosen = by_size[first : first + batch]
-            places = np.arange(sizes[chosen[-1]])
+            places, own_sizes = np.arange(sizes[chosen[-1]]), sizes[chosen][:, None]
             # A shorter conflict is padded with its last literal, at multiplier 0.
-            entries = starts[chosen, None] + np.minimum(places, sizes[chosen, None] - 1)
-            accepted = self.screen.accepts(literals[entries], multipliers[entries] * (places < sizes[chosen, None]))
+            entries = starts[chosen][:, None] + np.minimum(places, own_sizes - 1)
+            accepted = self.screen.accepts(literals[entries], multipliers[entries] * (places < own_sizes))
             for index in chosen[~accepted].tolist():
                 own = slice(starts[index], starts[index] + sizes[index])
                 check_conflict(self.points, Conflict(literals[own].tolist(), multipliers[own].tolist()))

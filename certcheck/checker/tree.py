@@ -54,14 +54,16 @@ class _Steps:
         self.proof, self.width = proof, len(points)
         # The pin rule may need a literal in both of its sums, and the tree sees it once.
         long = [dict.fromkeys(conflict.literals) for conflict in proof.long_conflicts]
-        self.sizes = np.concatenate([proof.sizes, np.array([len(literals) for literals in long], np.int64)])
-        self.literals = np.concatenate([proof.literals, np.array(list(chain.from_iterable(long)), np.int64)])
+        self.sizes, self.literals = proof.sizes, proof.literals
+        if long:
+            self.sizes = np.concatenate([proof.sizes, np.array([len(literals) for literals in long], np.int64)])
+            self.literals = np.concatenate([proof.literals, np.array(list(chain.from_iterable(long)), np.int64)])
         if proof.uses.max(initial=-1) >= len(self.sizes) or proof.assumes.max(initial=0) >= 2 * len(points):
             raise ProofError("a step names a conflict or a literal that does not exist")
         self.starts = _offsets(self.sizes)
         self.assume_starts, self.use_starts = _offsets(proof.assume_counts), _offsets(proof.use_counts)
         literals_before = _offsets(self.sizes[proof.uses])[self.use_starts]
-        most_literals = int(np.diff(literals_before).max(initial=0))
+        most_literals = int((literals_before[1:] - literals_before[:-1]).max(initial=0))
         if most_literals > MAX_STEP_LITERALS:
             raise ProofError(f"the conflicts of one step have more than {MAX_STEP_LITERALS:,} literals")
         self.cells_before = literals_before + np.arange(len(literals_before)) * len(points)
@@ -104,12 +106,14 @@ class _Steps:
     def batch(self, first: int, last: int, states: Integers) -> _Batch:
         proof, steps = self.proof, np.arange(last - first)
         used = slice(self.use_starts[first], self.use_starts[last])
-        use_steps, sizes = steps.repeat(proof.use_counts[first:last]), self.sizes[proof.uses[used]]
+        conflicts = proof.uses[used]
+        use_steps, sizes = steps.repeat(proof.use_counts[first:last]), self.sizes[conflicts]
         uses = np.arange(len(sizes)).repeat(sizes)
-        literals = self.literals[np.arange(len(uses)) + (self.starts[proof.uses[used]] - _offsets(sizes)[:-1])[uses]]
+        literals = self.literals[np.arange(len(uses)) + (self.starts[conflicts] - _offsets(sizes)[:-1])[uses]]
         cells = (use_steps * self.width)[uses] + (literals >> 1)
-        loose = np.flatnonzero(states.ravel()[cells] != (literals.astype(np.uint8) & 1) + RIGHT)
-        if states.ravel()[cells[loose]].any():
+        met = states.ravel()[cells]
+        (loose,) = (met != (literals.astype(np.uint8) & 1) + RIGHT).nonzero()
+        if np.count_nonzero(met[loose]):
             raise ProofError("a step uses a conflict with a literal whose negation is assumed")
         return _Batch(
             kinds=proof.kinds[first:last],
@@ -135,10 +139,8 @@ def _check_forces(batch: _Batch) -> None:
     forcing = batch.kinds[batch.use_steps] == FORCE
     loose = forcing[batch.loose_uses]
     forced = batch.assumes[batch.kinds[batch.assume_steps] == FORCE]
-    if not (
-        np.array_equal(batch.loose_uses[loose], np.flatnonzero(forcing))
-        and np.array_equal(batch.loose_literals[loose] ^ 1, forced)
-    ):
+    has_one_each = batch.loose_uses[loose].tolist() == forcing.nonzero()[0].tolist()
+    if not has_one_each or (batch.loose_literals[loose] ^ 1).tolist() != forced.tolist():
         raise ProofError("a Force step assumes a literal that its conflict does not force")
 
 
@@ -146,18 +148,19 @@ def _check_packs(batch: _Batch, steps: _Steps) -> None:
     """Each conflict has a wrong free point, and no point pays more than its weight: the shares bound the error."""
     packing = (batch.kinds >= HARDEN)[batch.use_steps]
     loose = packing[batch.loose_uses]
-    if (batch.loose_literals[loose] & 1).any():
+    if np.count_nonzero(batch.loose_literals[loose] & 1):
         raise ProofError("a pack uses a conflict with a 'wrong' literal that is not assumed")
-    spare = np.tile(steps.weights, len(batch.kinds))
+    spare = steps.weights[None].repeat(len(batch.kinds), axis=0).ravel()
     # Unlike spare[cells] -= shares, this counts a cell as often as it occurs.
     np.subtract.at(spare, batch.loose_cells[loose], batch.shares[batch.loose_uses[loose]])
     if spare.min() < 0:
         raise ProofError("a pack loads a point beyond its weight")
     bounds = (batch.states == WRONG) @ steps.weights
     np.add.at(bounds, batch.use_steps, batch.shares)
-    if (bounds[batch.kinds == CLOSE] <= steps.threshold).any():
+    if np.count_nonzero(bounds[batch.kinds == CLOSE] <= steps.threshold):
         raise ProofError("a Close step's pack does not reach the bound")
     hardening = batch.kinds[batch.assume_steps] == HARDEN
     at, literals = batch.assume_steps[hardening], batch.assumes[hardening]
-    if (literals & 1).any() or (bounds[at] + spare[at * steps.width + (literals >> 1)] <= steps.threshold).any():
+    if_wrong = bounds[at] + spare[at * steps.width + (literals >> 1)]
+    if np.count_nonzero(literals & 1) or np.count_nonzero(if_wrong <= steps.threshold):
         raise ProofError("a Harden step assumes a literal that its pack does not justify")

@@ -182,13 +182,12 @@ def _lowest_terms(numerators: Integers, denominator: int) -> tuple[Integers, int
         # A few cells nearly always give the divisor, and one remainder pass is much cheaper than a gcd pass.
         common = math.gcd(common, *numerators.flat[:: numerators.size // 32 + 1].tolist())
     while common > 1:
-        remainders = wide_enough(numerators, common) % common
-        if not remainders.any():
-            break
-        common = math.gcd(common, int(remainders.max()))
-    if common > 1:
-        numerators = wide_enough(numerators, common) // common
-    return integers(numerators), denominator // common
+        wide = wide_enough(numerators, common)
+        quotients = wide // common
+        if not (remainder := int((wide - quotients * common).max())):
+            return integers(quotients), denominator // common
+        common = math.gcd(common, remainder)
+    return integers(numerators), denominator
 
 
 def require_size(shape: tuple[int, ...]) -> None:

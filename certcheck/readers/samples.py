@@ -120,6 +120,8 @@ def as_read(sample: Sample, notes: Sequence[str] = ()) -> Sample:
     notes = [*notes, *sample.notes]
     notes += [f"The column of ones {name!r} is the intercept, and is not perturbed." for name in fixed]
     notes += rounding_notes(sample.numerators, sample.denominator)
+    if not fixed and tuple(notes) == sample.notes:
+        return sample
     noted = copy.copy(sample)
     noted.__dict__.update(fixed=(*sample.fixed, *fixed), notes=tuple(notes))
     return noted

@@ -42,7 +42,7 @@ class ExactCallback:
         if number >= 0:
             literals = list(dict.fromkeys(self.conflicts[number].literals))
             self._step.view("literals", len(literals))[:] = literals
-            self._step.set_number("size", len(literals))
+            self._step.fill(size=len(literals))
         return number
 
     def _settle(self) -> int:

@@ -3,7 +3,6 @@
 import copy
 import math
 from collections.abc import Sequence
-from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
 
@@ -27,6 +26,7 @@ Vector = NDArray[np.float64]
 _STRICTNESS = 100 * TOLERANCE
 _ROUNDEST_Q = 16
 _FINE = 10**12
+_ZERO = Fraction(0)
 
 
 class Geometry:
@@ -43,7 +43,7 @@ class Geometry:
         self._lifting = problem.cuts and Lifting(problem.cuts, problem.budget, points.bounded, self.margin)
         self.rows, self.shifts, self.costs = coordinates.rows, coordinates.shifts, coordinates.costs
         self.heights = 0.5**self.shifts
-        self.depths = 1 / np.sqrt(np.einsum("ij,ij->i", self.rows, self.rows) + 0.01)
+        self.depths = 1 / np.sqrt(np.vecdot(self.rows, self.rows) + 0.01)
         self.inverse_costs = np.zeros(self.stride)
         self.inverse_costs[: self.bounded] = 1 / self.costs[: self.bounded]
         self.negative_costs = (
@@ -85,7 +85,8 @@ class Geometry:
     @cached_property
     def order(self) -> NDArray[np.int64]:
         """Spreads any run of the sample, which may be sorted, evenly: ranks of multiples of the golden ratio."""
-        return (np.arange(self.seed % 2**20, self.seed % 2**20 + len(self.points)) * 0.6180339887498949 % 1).argsort()
+        multiples = np.arange(self.seed % 2**20, self.seed % 2**20 + len(self.points)) * 0.6180339887498949
+        return (multiples - np.floor(multiples)).argsort()
 
     @cached_property
     def _units(self) -> tuple[list[int], list[int], int]:
@@ -95,7 +96,7 @@ class Geometry:
         features = sorted(range(len(budget)), key=lambda feature: not budget[feature])
         ratios = [reach.as_integer_ratio() for reach in budget if reach]
         if self.margin:
-            common = int(self.margin / (problem.gamma * sample.denominator))
+            common = self.margin * problem.gamma.denominator // (problem.gamma.numerator * sample.denominator)
         else:
             common = math.lcm(*(top for top, _ in ratios))
         units = [sample.denominator * common // top * bottom for top, bottom in ratios]
@@ -110,7 +111,8 @@ class Geometry:
         features, units, common = self._units
         if self._lifting:
             coordinates, divisor = self._lifting.folded(coordinates, divisor)
-        values = [Fraction(value * unit, divisor * common) for value, unit in zip(coordinates, units, strict=True)]
+        pairs, denominator = zip(coordinates, units, strict=True), divisor * common
+        values = [Fraction(value * unit, denominator) if value else _ZERO for value, unit in pairs]
         weights = [value for _, value in sorted(zip(features, values, strict=False))]
         model = named_witness(self.problem, weights, values[-1] if self.problem.intercept else None)
         if self.margin:
@@ -184,4 +186,5 @@ class Geometry:
 
 
 def _copy(points: Points) -> Points:
-    return replace(points, **{name: getattr(points, name).copy() for name in ("literals", "strict", "weights")})
+    arrays = points.literals.copy(), points.strict.copy()
+    return Points(*arrays, points.bounded, points.norm, points.weights.copy(), points.unit, points.first_rows)

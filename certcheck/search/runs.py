@@ -8,18 +8,17 @@ import numpy as np
 
 from certcheck.checker.conflicts import Conflict
 from certcheck.checker.subproof import FREE, RIGHT, Subproof
-from certcheck.search.exact_callback import CALLBACK, ExactCallback
+from certcheck.search.exact_callback import ExactCallback
 from certcheck.search.geometry import Vector
 from certcheck.search.incumbent import Target
-from certcheck.search.kernels.blocks import Buffer, Bytes, Ints
+from certcheck.search.kernels.blocks import Bytes, Ints
 from certcheck.search.kernels.entry import kernels
-from certcheck.search.kernels.insertion import Climb
-from certcheck.search.kernels.node import IMPLIED, NOTHING_HELD, Node
+from certcheck.search.kernels.node import IMPLIED, Node
 from certcheck.search.kernels.pool import SETTLED
 from certcheck.search.kernels.space import INCUMBENT
 from certcheck.search.kernels.tree import Tree
 from certcheck.search.kernels.writer import Writer
-from certcheck.search.layout import new_pool, new_solver, new_ties, new_writer
+from certcheck.search.layout import climb_for, tree_for
 
 # The states of a subproof's roots, or of the nodes that it leaves open, take at most this many bytes.
 MAX_NODE_BYTES = 1 << 22
@@ -35,55 +34,29 @@ class Run:
 
 def climb(target: Target, start: Vector, work_limit: int, seed: int, enough: int = 0) -> int:
     """Look for a better incumbent, moving `start` along. Return the work done."""
-    geometry, solver = target.incumbent.geometry, new_solver(target, work_limit, seed)
-    vector, each_point = Buffer(geometry.stride), Buffer(len(geometry.points))
-    state = Climb(
-        solver=solver,
-        current=start,
-        enough=target.in_shares(enough + 1) - 1,
-        **dict.fromkeys(("best", "scaled"), vector),
-        **dict.fromkeys(("keys", "ranking", "spare_ranking"), each_point),
-    )
-    kernels()(state.lay_out(), 0)
+    geometry, state = target.incumbent.geometry, climb_for(target, work_limit, seed)
+    state.fill(current=start, enough=target.in_shares(enough + 1) - 1)
+    kernels()(state.address, 0)
     if state.number("best_error") < target.signals[INCUMBENT]:
         target.incumbent.offer_vector(state.view("best", geometry.stride))
-    return solver.given("space").number("work")
+    return state.given("solver").given("space").number("work")
 
 
 def prove(target: Target, roots: Bytes, work_limit: int, seed: int, exact_only: bool = False) -> Run:
     """Work on the nodes `roots`, from the last to the first, until they are closed or the work limit is reached."""
-    geometry, solver = target.incumbent.geometry, new_solver(target, work_limit, seed)
-    count, roots = len(geometry.points), np.ascontiguousarray(roots)
-    pool, store = new_pool(count, geometry.dimension)
-    writer = new_writer(count, geometry.dimension, geometry.stride, store, geometry.digits.solution_bits)
-    node = Node(
-        solver=solver,
-        store=store,
-        pool=pool,
-        writer=writer,
-        callback=CALLBACK,
-        literal_costs=Buffer(2 * count),
+    geometry, roots, unit = target.incumbent.geometry, np.ascontiguousarray(roots), target.share_unit
+    count = len(geometry.points)
+    tree = tree_for(target, work_limit, seed, depth=max(8, min(count, 4 * MAX_NODE_BYTES // count)))
+    node = tree.given("node")
+    solver, writer = node.given("solver"), node.given("writer")
+    tree.fill(root_count=len(roots), roots=roots)
+    node.fill(
         exact_only=exact_only,
-        held_error=NOTHING_HELD,
-        resolution=target.share_unit.denominator if target.share_unit.numerator == 1 and not exact_only else 0,
+        resolution=unit.denominator if unit.numerator == 1 and not exact_only else 0,
         can_round=not geometry.needs_exact_multipliers,
-        ties=new_ties(geometry),
-        **dict.fromkeys(("states", "trail", "places", "entries", "violations", "distances", "presence"), Buffer(count)),
-        **dict.fromkeys(("offered", "held_vector", "last_vector"), Buffer(geometry.stride)),
-    )
-    depth, kept = max(8, min(count, 4 * MAX_NODE_BYTES // count)), 4 * store.given("capacity")
-    tree = Tree(
-        node=node,
-        root_count=len(roots),
-        roots=roots,
-        max_depth=depth,
-        **dict.fromkeys(("split_points", "trail_lengths", "kept_starts"), Buffer(depth + 1)),
-        kept_capacity=kept,
-        **dict.fromkeys(("kept_conflicts", "kept_shares"), Buffer(kept)),
-        kept_prices=Buffer(depth * count),
     )
     callback = ExactCallback(target, node, solver.given("step"))
-    kernels()(0, tree.lay_out())
+    kernels()(0, tree.address)
     callback.finish()
     if node.number("held_error") < target.signals[INCUMBENT]:
         # Should this fail, the steps fall short of the bound and the checker refuses them.
@@ -100,7 +73,8 @@ def _subproof(target: Target, roots: Bytes, writer: Writer, settled: list[Confli
         "conflict_count": ("sizes",),
         "entry_count": ("literals", "multipliers"),
     }
-    arrays = {name: writer.view(name, writer.number(length)).copy() for length in lists for name in lists[length]}
+    lengths = zip(map(writer.number, lists), lists.values(), strict=True)
+    arrays = {name: writer.view(name, length).copy() for length, names in lengths for name in names}
     if writer.number("word_count"):
         settled = settled + _take_long(arrays, writer, len(settled))
     long = _number_settled(arrays, settled) if settled else ()

@@ -54,3 +54,14 @@ def test_a_proof_that_outgrows_its_lists_takes_several_subproofs(monkeypatch):
     monkeypatch.setattr("certcheck.search.layout._entry_limit", lambda *_: 256)
     optimum, subproofs = prove(problem_of("bupa60.csv", "0.005"), budget=10**10)
     assert optimum == 9 and len(subproofs) > 1
+
+
+def test_problems_of_one_shape_share_a_layout_and_nothing_else():
+    def solved(labels, **terms):
+        result = certcheck.opt([[x, x * x % 7] for x in range(10)], labels, jobs=1, **terms)
+        return result.to_json(), list(result.proved.proof)
+
+    first = in_a_new_thread(lambda: solved([1, -1] * 5, gamma="0.1"))
+    solved([1, 1, -1, -1, 1] * 2, gamma=0, norm=2)
+    solved([1, -1, -1, 1, 1] * 2, gamma="0.3", norm=3, budget=[0, 1])
+    assert solved([1, -1] * 5, gamma="0.1") == first

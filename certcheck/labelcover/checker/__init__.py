@@ -1,4 +1,4 @@
-"""Claims of kind "labelcover". See docs/labelcover-certificates.md."""
+"""Claims of kind "labelcover". See docs/certificate-labelcover.md."""
 
 from typing import Any
 

@@ -3,10 +3,12 @@
 A tuple of arrays would be copied, and every index tested for sign, at each call of a small kernel. A block is one word.
 """
 
+import ctypes
 import mmap
 import struct
 import threading
-from typing import Any, ClassVar
+from collections.abc import Callable, Hashable
+from typing import Any, ClassVar, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,7 +21,9 @@ Bytes = NDArray[np.uint8]
 
 _DTYPES: dict[Any, Any] = {Floats: np.float64, Ints: np.int64, Bytes: np.uint8}
 _WORD = struct.Struct("q")
+_FLOAT = struct.Struct("d")
 _ALIGNMENT = 64
+_MOST_REUSED = 32
 
 # (address, argument): call a ctypes callback that takes and gives one integer.
 call_python = Intrinsic()
@@ -39,7 +43,9 @@ class Block:
     _format: ClassVar[struct.Struct]
     _kinds: ClassVar[dict[str, Any]]
     _places: ClassVar[dict[str, int]]
-    _memory: Bytes
+    _memory: memoryview
+    # Where this block and those that it points to start, and their fields as `lay_out` wrote them.
+    _headers: list[tuple[int, bytes]]
     _start: int
 
     def __init_subclass__(cls) -> None:
@@ -58,12 +64,32 @@ class Block:
         headers: list[tuple[Block, list[Any]]] = []
         while not _scratch.holds(self._place(_scratch.base, 0, headers)):
             headers.clear()
+        self._headers = []
         for block, words in headers:
             block._memory = _scratch.memory
             if CHECK_BOUNDS:
-                words += map(block._length, block._places)
-            block._format.pack_into(block._memory.data, block._start, *words)
-        return _scratch.base
+                words += (block._length(name, block._values.get(name)) for name in block._places)
+            self._headers.append((block._start, block._format.pack(*words)))
+        self._write_headers()
+        return self.address
+
+    def _write_headers(self) -> None:
+        for start, header in self._headers:
+            self._memory[start : start + len(header)] = header
+
+    @property
+    def address(self) -> int:
+        return _scratch.base + self._start
+
+    def fill(self, **values: Any) -> None:
+        """Set numbers and arrays of a block that is laid out. The caller must keep the arrays alive."""
+        memory, start, places = self._memory, self._start, self._places
+        for name, value in values.items():
+            kind = self._kinds[name]
+            word = value if kind is int or kind is float else _address(value)
+            (_FLOAT if kind is float else _WORD).pack_into(memory, start + 8 * places[name], word)
+            if CHECK_BOUNDS:
+                _WORD.pack_into(memory, start + 8 * (len(places) + places[name]), self._length(name, value))
 
     def _place(self, base: int, end: int, headers: list[tuple["Block", list[Any]]]) -> int:
         """Give this block, its buffers and the blocks that it points to their offsets. Return the next free one."""
@@ -77,11 +103,10 @@ class Block:
             elif isinstance(value, Block):
                 words[places[name]], end = base + end, value._place(base, end, headers)
             else:
-                words[places[name]] = value.ctypes.data if type(value) is np.ndarray else value
+                words[places[name]] = _address(value) if type(value) is np.ndarray else value
         return end
 
-    def _length(self, name: str) -> int:
-        value = self._values.get(name)
+    def _length(self, name: str, value: Any) -> int:
         if type(value) is not np.ndarray:
             return value if type(value) is Buffer else 0
         dtype = np.uint8 if value.dtype == bool else value.dtype
@@ -91,10 +116,7 @@ class Block:
 
     def number(self, name: str) -> int:
         """A whole-number field, as the kernels have left it."""
-        return int(_WORD.unpack_from(self._memory.data, self._start + 8 * self._places[name])[0])
-
-    def set_number(self, name: str, value: int) -> None:
-        _WORD.pack_into(self._memory.data, self._start + 8 * self._places[name], value)
+        return int(_WORD.unpack_from(self._memory, self._start + 8 * self._places[name])[0])
 
     def given(self, name: str) -> Any:
         """The value that the block was made with."""
@@ -102,23 +124,48 @@ class Block:
 
     def view(self, name: str, entries: int) -> NDArray[Any]:
         """The start of a buffer."""
-        if CHECK_BOUNDS and not 0 <= entries <= self._length(name):
+        if CHECK_BOUNDS and not 0 <= entries <= self._length(name, self._values[name]):
             raise IndexError(f"{type(self).__name__}.{name} has no {entries} entries")
         return np.frombuffer(self._memory, _DTYPES[self._kinds[name]], entries, self._offsets[name])
+
+
+Laid = TypeVar("Laid", bound=Block)
+
+
+def reused(build: Callable[..., Laid], *shape: Hashable) -> Laid:
+    """`build(*shape)`, laid out. Each thread keeps its latest ones, and only sets their fields back."""
+    block: Any = _scratch.blocks.get((build, shape))
+    if block is not None:
+        block._write_headers()
+    else:
+        block = build(*shape)
+        block.lay_out()
+        if len(_scratch.blocks) == _MOST_REUSED:
+            _scratch.blocks.clear()
+        _scratch.blocks[build, shape] = block
+    return cast(Laid, block)
+
+
+def _address(array: NDArray[Any]) -> int:
+    """The first way is several times faster."""
+    if array.flags.writeable and array.size:
+        return ctypes.addressof(ctypes.c_char.from_buffer(array))  # type: ignore[arg-type]
+    return int(array.ctypes.data)
 
 
 class _Scratch(threading.local):
     """Reused between searches, because fresh pages are slow to get, and interrupt the other threads too."""
 
-    memory = np.empty(0, np.uint8)
-    base = 0
+    def __init__(self) -> None:
+        self.memory, self.base = memoryview(b""), 0
+        self.blocks: dict[Hashable, Block] = {}
 
     def holds(self, size: int) -> bool:
         """If not, it moves to where it does."""
         if size <= len(self.memory):
             return True
         # Given up first, so that both need not fit at once.
-        self.memory = _Scratch.memory
+        self.memory, self.blocks = memoryview(b""), {}
         try:
             # Only the pages that are touched cost anything. NumPy would ask for huge pages, each slow to clear.
             # The extra eighth saves moving again for a problem that is only a little larger.
@@ -127,8 +174,7 @@ class _Scratch(threading.local):
             raise MemoryError(
                 f"a thread of the search cannot reserve {size / 2**20:,.1f} MiB; use fewer jobs, or raise `ulimit -v`"
             ) from error
-        self.memory = np.frombuffer(pages, np.uint8)
-        self.base = self.memory.ctypes.data
+        self.memory, self.base = memoryview(pages), _address(np.frombuffer(pages, np.uint8))
         return False
 
 
