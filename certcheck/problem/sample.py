@@ -1,5 +1,6 @@
 """A weighted, labelled sample in exact numbers."""
 
+import functools
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -181,6 +182,8 @@ def _lowest_terms(numerators: Integers, denominator: int) -> tuple[Integers, int
     if common > 1:
         # A few cells nearly always give the divisor, and one remainder pass is much cheaper than a gcd pass.
         common = math.gcd(common, *numerators.flat[:: numerators.size // 32 + 1].tolist())
+    if common > 1 and numerators.dtype == object:
+        common = functools.reduce(math.gcd, numerators.flat, common)
     while common > 1:
         wide = wide_enough(numerators, common)
         quotients = wide // common

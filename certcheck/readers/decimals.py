@@ -1,4 +1,4 @@
-"""Reading many decimal numbers at once, digit by digit, so that no float is involved."""
+"""Reading many decimal numbers at once. Text is read digit by digit, so that no float is involved."""
 
 from typing import Any, NamedTuple
 
@@ -6,9 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from certcheck.problem.numbers import INT64_LIMIT, MAX_EXPONENT, Integers
+from certcheck.readers.floats import shortest_decimals
 
 _LONGEST = 40
-_CELLS_AT_ONCE = 1 << 15
+_CELLS_AT_ONCE = 1 << 14
 _POWERS = 10 ** np.arange(20, dtype=np.uint64)
 
 
@@ -31,16 +32,26 @@ class Decimals(NamedTuple):
 
 def parse_decimals(cells: NDArray[Any]) -> Decimals:
     """Take a flat array of text, or of floats, which stand for their shortest decimals."""
-    parts = [_parse(_characters(cells[at : at + _CELLS_AT_ONCE])) for at in range(0, len(cells), _CELLS_AT_ONCE)]
+    parse = _parse_floats if cells.dtype.kind == "f" else _parse_text
+    parts = [parse(cells[at : at + _CELLS_AT_ONCE]) for at in range(0, len(cells), _CELLS_AT_ONCE)]
     return Decimals(*map(np.concatenate, zip(*parts, strict=True)))
+
+
+def _parse_floats(cells: NDArray[Any]) -> Decimals:
+    sure, digits, places = shortest_decimals(cells)
+    decimals = Decimals(sure.copy(), cells < 0, *_without_trailing_zeros(digits.astype(np.uint64), -places))
+    if not sure.all():
+        others = cells[~sure]
+        # NumPy's legacy printing, which the caller may have chosen, rounds.
+        with np.printoptions(legacy=False):
+            text = np.array(list(map(repr, others.tolist()))) if cells.dtype == np.float64 else others.astype(str)
+        for values, printed in zip(decimals, _parse_text(text), strict=True):
+            values[~sure] = printed
+    return decimals
 
 
 def _characters(cells: NDArray[Any]) -> NDArray[np.uint8]:
     """Row k has each cell's k-th character, or 0 after its end. A cell that is too long is left empty."""
-    if cells.dtype.kind == "f":
-        # NumPy's legacy printing, which the caller may have chosen, rounds.
-        with np.printoptions(legacy=False):
-            cells = np.array(list(map(repr, cells.tolist()))) if cells.dtype == np.float64 else cells.astype(str)
     lengths = np.strings.str_len(cells)
     width = int(np.clip(lengths.max(), 1, _LONGEST))
     codes = np.minimum(cells.astype(f"U{width}").view(np.uint32), 255).astype(np.uint8).reshape(-1, width).T.copy()
@@ -48,7 +59,8 @@ def _characters(cells: NDArray[Any]) -> NDArray[np.uint8]:
     return codes
 
 
-def _parse(codes: NDArray[np.uint8]) -> Decimals:
+def _parse_text(cells: NDArray[Any]) -> Decimals:
+    codes = _characters(cells)
     count = codes.shape[1]
     digits, written_exponent, places = np.zeros(count, np.uint64), np.zeros(count, np.int16), np.zeros(count, np.int16)
     bad, has_digit, has_point, has_e, has_exponent, exponent_negative = np.zeros((6, count), np.bool_)
@@ -75,10 +87,14 @@ def _parse(codes: NDArray[np.uint8]) -> Decimals:
     parsed = ~bad & has_digit & (has_e == has_exponent)
     digits *= parsed
     exponents = np.where(exponent_negative, -written_exponent, written_exponent) - places
-    # Without its trailing zeros, a number such as 5.000000000000000000e-01 fits int64.
+    return Decimals(parsed, codes[0] == ord("-"), *_without_trailing_zeros(digits, exponents))
+
+
+def _without_trailing_zeros(digits: Integers, exponents: Integers) -> tuple[Integers, Integers]:
+    """Then a number such as 5.000000000000000000e-01 fits int64."""
     for zeros in (16, 8, 4, 2, 1):
         shorter = digits // _POWERS[zeros]
         whole = shorter * _POWERS[zeros] == digits
         digits = np.where(whole, shorter, digits)
         exponents += whole * np.int16(zeros)
-    return Decimals(parsed, codes[0] == ord("-"), digits, exponents * (digits > 0))
+    return digits, exponents * (digits > 0)

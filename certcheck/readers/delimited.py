@@ -1,21 +1,21 @@
 """CSV, TSV and blank-separated text."""
 
 from collections import Counter
-from collections.abc import Iterator
-from itertools import chain, islice
+from collections.abc import Iterable, Iterator
+from itertools import chain, count, islice
 
 from certcheck.problem.counts import counted
 from certcheck.problem.errors import InputError
 from certcheck.readers.content import most_lines, text_lines
 from certcheck.readers.heading import FIRST_ROWS, NUMBER, split_heading
-from certcheck.readers.separators import COMMENTS, SEPARATORS, find_separator, split_rows
-from certcheck.readers.table import Row, Table, text_columns
+from certcheck.readers.separators import COMMENTS, SEPARATORS, find_separator, plain_cells, split_rows
+from certcheck.readers.table import Batch, Row, Table, row_batches, rows_at_once, stored_columns
 
 
 def read_delimited(content: bytes, header: bool | None) -> Table:
     separator = find_separator(list(islice(filter(str.strip, text_lines(content)), FIRST_ROWS)))
-    rows = split_rows(text_lines(content), separator)
-    first = list(islice(rows, FIRST_ROWS))
+    lines_read, lines = count(1), text_lines(content)
+    first = list(islice(split_rows((line for line, _ in zip(lines, lines_read, strict=False)), separator), FIRST_ROWS))
     if not first:
         raise InputError("there are no rows; give at least one point")
     width = _width(first)
@@ -24,8 +24,8 @@ def read_delimited(content: bytes, header: bool | None) -> Table:
     names, start, notes = split_heading([(number, _fitted(row, width)) for number, row in first], width, header)
     comments: list[int] = []
 
-    def body() -> Iterator[Row]:
-        for number, row in chain(first[start:], rows):
+    def fitted(rows: Iterable[Row]) -> Iterator[Row]:
+        for number, row in rows:
             if len(row) == width:
                 yield number, row
             elif row[0].startswith(COMMENTS):
@@ -33,7 +33,20 @@ def read_delimited(content: bytes, header: bool | None) -> Table:
             else:
                 yield number, _fitted(row, width)
 
-    columns, numbers = text_columns(body(), most_lines(content), width)
+    def batches() -> Iterator[Batch]:
+        yield from row_batches(fitted(first[start:]), width)
+        number = next(lines_read)
+        while some := list(islice(lines, rows_at_once(width))):
+            if '"' in "".join(some):
+                # A quoted cell may run on past these lines.
+                yield from row_batches(fitted(split_rows(chain(some, lines), separator, number)), width)
+            elif cells := plain_cells(some, separator, width):
+                yield range(number, number + len(some)), cells
+            else:
+                yield from row_batches(fitted(split_rows(some, separator, number)), width)
+            number += len(some)
+
+    columns, numbers = stored_columns(batches(), most_lines(content), width)
     if comments:
         notes.append(f"Skipped {counted(len(comments), 'comment')}, first in row {comments[0]}.")
     description = f"{SEPARATORS[separator]}-separated text {'with' if names else 'without'} a header"

@@ -2,7 +2,8 @@
 
 import csv
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import repeat
 
 import numpy as np
 from numpy.typing import NDArray
@@ -35,29 +36,42 @@ def find_separator(lines: list[str]) -> str:
     return ","
 
 
-def split_rows(lines: Iterable[str], separator: str) -> Iterator[Row]:
+def split_rows(lines: Iterable[str], separator: str, first_number: int = 1) -> Iterator[Row]:
     """The rows that are not blank. A quoted cell may span lines, but a stray quote may not swallow rows."""
     at_end = False
 
     def cleaned() -> Iterator[str]:
         nonlocal at_end
         for line in lines:
-            yield (" ".join(line.split()) + "\n" if separator == " " else line).replace("−", "-")
+            yield (_single_spaced(line) if separator == " " else line).replace("−", "-")
         at_end = True
 
     reader = csv.reader(cleaned(), delimiter=separator, skipinitialspace=True)
-    number = 1
+    number = first_number
     try:
         for row in reader:
             if at_end:
                 raise csv.Error("a quote is never closed")
-            if reader.line_num > number and _has_swallowed_rows(row, separator):
+            if first_number + reader.line_num > number + 1 and _has_swallowed_rows(row, separator):
                 raise csv.Error("a quoted cell runs over several rows")
             if row and (row[0].strip() or "".join(row).strip()):
                 yield number, row
-            number = reader.line_num + 1
+            number = first_number + reader.line_num
     except csv.Error as error:
         raise InputError(f"row {number} cannot be split into cells ({error}); check its quotes") from None
+
+
+def plain_cells(lines: Sequence[str], separator: str, width: int) -> list[str] | None:
+    """The stripped cells of lines without quotes, if `split_rows` would give each line as a row of this width."""
+    lines = list(map(_single_spaced, lines)) if separator == " " else lines
+    if set(map(str.count, lines, repeat(separator))) != {width - 1} or max(map(len, lines)) > csv.field_size_limit():
+        return None
+    cells = list(map(str.strip, separator.join(lines).replace("−", "-").split(separator)))
+    return cells if all(cells[::width]) or all(cells[width - 1 :: width]) else None
+
+
+def _single_spaced(line: str) -> str:
+    return " ".join(line.split()) + "\n"
 
 
 def _has_swallowed_rows(row: list[str], separator: str) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 import shlex
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, islice
 from typing import Any
@@ -18,10 +18,12 @@ from certcheck.spelling import folded
 
 MAX_COLUMNS = 100_000
 MISSING = frozenset({"", "?", "na", "n/a", "nan", "-nan", "null", "#n/a", "<na>", "<null>"})
-_CELLS_AT_ONCE = 1 << 16
+_CELLS_AT_ONCE = 1 << 14
 
 # A line's number in the file, and its cells.
 Row = tuple[int, list[str]]
+# Some rows of one width: their numbers, and all their cells in one list.
+Batch = tuple[Sequence[int], list[str]]
 
 
 @dataclass(eq=False)
@@ -107,11 +109,28 @@ def require_room(rows: int, columns: int) -> None:
 
 
 def text_columns(rows: Iterable[Row], most_rows: int, width: int) -> tuple[list[NDArray[Any]], NDArray[np.int64]]:
+    return stored_columns(row_batches(rows, width), most_rows, width)
+
+
+def stored_columns(
+    batches: Iterable[Batch], most_rows: int, width: int
+) -> tuple[list[NDArray[Any]], NDArray[np.int64]]:
     """Store rows of `width` cells compactly, a few at a time, since Python's strings take several times the room."""
     require_room(most_rows, width)
     cells, numbers, count = np.empty((width, most_rows), TEXT), np.empty(most_rows, np.int64), 0
+    for own_numbers, flat in batches:
+        own = slice(count, count + len(own_numbers))
+        cells[:, own], numbers[own], count = np.array(flat, TEXT).reshape(-1, width).T, own_numbers, own.stop
+    return list(cells[:, :count]), numbers[:count]
+
+
+def rows_at_once(width: int) -> int:
+    return _CELLS_AT_ONCE // width + 1
+
+
+def row_batches(rows: Iterable[Row], width: int) -> Iterator[Batch]:
     rows = iter(rows)
-    while batch := list(islice(rows, _CELLS_AT_ONCE // width + 1)):
+    while batch := list(islice(rows, rows_at_once(width))):
         for number, row in batch:
             if len(row) != width:
                 remedy = "complete the row or remove it"
@@ -119,8 +138,4 @@ def text_columns(rows: Iterable[Row], most_rows: int, width: int) -> tuple[list[
                     remedy = "quote cells that hold a separator" if all(row) else "remove the empty cells"
                 cells_found = f"{counted(len(row), 'cell')} ({listed(row, 4)})"
                 raise InputError(f"row {number} has {cells_found} where the table has {width}; {remedy}")
-        flat = np.array(list(map(str.strip, chain.from_iterable(row for _, row in batch))), TEXT)
-        cells[:, count : count + len(batch)] = flat.reshape(-1, width).T
-        numbers[count : count + len(batch)] = [number for number, _ in batch]
-        count += len(batch)
-    return list(cells[:, :count]), numbers[:count]
+        yield [number for number, _ in batch], list(map(str.strip, chain.from_iterable(row for _, row in batch)))

@@ -37,8 +37,9 @@ def merged_rows(problem: MarginProblem) -> dict[int, Fraction]:
             f"the sample has {cells:,} cells, and a solver's model is limited to {MAX_MODEL_CELLS:,}; subsample"
         )
     points = Points.of(problem)
-    weights = (weight * points.unit for weight in points.weights.tolist())
-    return dict(zip(points.first_rows.tolist(), weights, strict=True))
+    weights = points.weights.tolist()
+    masses = {weight: weight * points.unit for weight in set(weights)}
+    return dict(zip(points.first_rows.tolist(), map(masses.__getitem__, weights), strict=True))
 
 
 def header(problem: MarginProblem, variable: str, notes: Iterable[str], mark: str) -> str:

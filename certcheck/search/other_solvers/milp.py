@@ -45,7 +45,7 @@ class Milp:
         self.z = [self.model.add_variable(f"z{row + 1}", cat="Binary") for row in self.scaled.rows]
         self.model += self._pulp.lpDot(self.scaled.weights, self.z)
         for at, (row, big_m) in enumerate(zip(self.scaled.rows, self._big_m(), strict=True)):
-            self.model += self._slack(at, self.u, self.b) + big_m * self.z[at] >= 0, f"row{row + 1}"
+            self.model += self._right(at, self.u, self.b, (self.z[at], big_m)), f"row{row + 1}"
 
     def text(self, suffix: str) -> str:
         """The model as an ".lp" or ".mps" file."""
@@ -99,7 +99,7 @@ class Milp:
         room = model.add_variable("room", -1, 1)
         model += -room
         for at in right:
-            model += self._slack(at, u, b) >= room
+            model += self._right(at, u, b, (room, -1))
         return model, u, b
 
     def _readings(self, u: list[Any], b: Any) -> list[Halfspace]:
@@ -117,10 +117,12 @@ class Milp:
         except self._pulp.PulpSolverError as error:
             raise InexpressibleError(f"{solver} gave up on the model: {error}") from error
 
-    def _slack(self, at: int, u: list[Any], b: Any) -> Any:
+    def _right(self, at: int, u: list[Any], b: Any, extra: tuple[Any, float]) -> Any:
+        """The row meets the margin, with one more term. PuLP's arithmetic would copy the expression for each term."""
         label = int(self.scaled.labels[at])
-        score = self._pulp.lpDot((label * self.scaled.points[at]).tolist(), u) + label * b
-        return score - (self.scaled.margin + STRICTNESS * (label < 0))
+        terms = [term for term in zip(u, (label * self.scaled.points[at]).tolist(), strict=True) if term[1]]
+        score = self._pulp.LpAffineExpression([*terms, (b, label), extra])
+        return score >= self.scaled.margin + STRICTNESS * (label < 0)
 
     def _halfspaces(self) -> tuple[Any, list[Any], Any]:
         model, scaled = self._pulp.LpProblem("margin_error"), self.scaled

@@ -3,16 +3,18 @@
 from collections.abc import Sequence
 from decimal import Context, Inexact
 from fractions import Fraction
+from typing import Any
 
 import numpy as np
 
 from certcheck.problem.halfspace import Halfspace
 from certcheck.problem.margin import MarginProblem
-from certcheck.problem.numbers import plain
+from certcheck.problem.numbers import Integers, magnitude, plain
 from certcheck.search.other_solvers.common import InexpressibleError, merged_rows
 
 # PuLP writes no more than this.
 DIGITS = 12
+_EXACT_POWERS = {10**places for places in range(19)}
 
 
 class ScaledProblem:
@@ -31,9 +33,7 @@ class ScaledProblem:
             max(problem.gamma, *(s / factor for s, factor in zip(spreads, self.budget, strict=True)))
         )
         factors = [1 / (factor * self.unit * sample.denominator) for factor in self.budget]
-        self.points = np.array(
-            [[self._short(x * f.numerator, f.denominator) for x, f in zip(row, factors, strict=True)] for row in table]
-        )
+        self.points = np.column_stack(list(map(self._short_column, table.T, factors)))
         self.labels = sample.labels[list(self.rows)]
         self.margin = self._short(*(problem.gamma / self.unit).as_integer_ratio())
         self.weights = [self._short(*weight.as_integer_ratio()) for weight in self.rows.values()]
@@ -54,6 +54,13 @@ class ScaledProblem:
         if self.problem.intercept:
             back += f" and the intercept {plain(self.unit)} * b - <w, ({centres})>"
         return [rounding, f"Scores are in units of {plain(self.unit)}. {back}."]
+
+    def _short_column(self, column: Integers, factor: Fraction) -> Any:
+        top, bottom = factor.as_integer_ratio()
+        if magnitude(column) * top < 10**DIGITS and bottom in _EXACT_POWERS:
+            # Nothing is cut, and one division of exact floats gives the float nearest to the decimal.
+            return (column * top).astype(float) / bottom
+        return [self._short(cell * top, bottom) for cell in column.tolist()]
 
     def _short(self, numerator: int, denominator: int) -> float:
         self._context.clear_flags()

@@ -1,5 +1,6 @@
 """The problem in SMT-LIB, exactly, and Z3's answer to that text."""
 
+import math
 import time
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
@@ -66,15 +67,17 @@ def _definitions(problem: MarginProblem, rows: dict[int, Fraction]) -> Iterator[
         yield f"(define-fun up{at} () Real (ite (> w{at} 0.0) w{at} 0.0))"
         yield f"(define-fun down{at} () Real (- up{at} w{at}))"
     parts = [f"{part}{at}" for part in ("up", "down") for at in cut]
+    sides = {1: (">=", _number(problem.gamma)), -1: ("<", _number(-problem.gamma))}
     for row in rows:
-        terms = [f"(* {_number(x)} {weight})" for x, weight in zip(sample.point(row), weights, strict=True) if x]
+        cells = zip(sample.numerators[row].tolist(), weights, strict=True)
+        terms = [f"(* {_ratio(x, sample.denominator)} {weight})" for x, weight in cells if x]
         if problem.cuts is not None:
             unit = Fraction(int(sample.labels[row]), problem.cuts.denominator)
             gains = zip(problem.cuts.numerators[row].tolist(), parts, strict=True)
             terms += [f"(* {_number(gain * unit)} {part})" for gain, part in gains if gain]
-        relation, margin = (">=", problem.gamma) if sample.labels[row] > 0 else ("<", -problem.gamma)
+        relation, margin = sides[int(sample.labels[row])]
         yield f"(declare-const right{row + 1} Bool)"
-        yield f"(assert (=> right{row + 1} ({relation} {_sum(terms + intercept)} {_number(margin)})))"
+        yield f"(assert (=> right{row + 1} ({relation} {_sum(terms + intercept)} {margin})))"
 
 
 def _is_linear(problem: MarginProblem) -> bool:
@@ -113,9 +116,14 @@ def _unit_ball(problem: MarginProblem) -> Iterator[str]:
 
 
 def _number(value: Fraction) -> str:
-    size = f"{abs(value.numerator)}.0"
-    size = size if value.denominator == 1 else f"(/ {size} {value.denominator}.0)"
-    return f"(- {size})" if value < 0 else size
+    return _ratio(*value.as_integer_ratio())
+
+
+def _ratio(numerator: int, denominator: int) -> str:
+    common = math.gcd(numerator, denominator)
+    size = f"{abs(numerator) // common}.0"
+    size = size if denominator == common else f"(/ {size} {denominator // common}.0)"
+    return f"(- {size})" if numerator < 0 else size
 
 
 def _sum(terms: Sequence[str]) -> str:
