@@ -69,7 +69,7 @@ class Target:
         error, clean = sample.weight_of(self.vulnerable), sample.weight_of(self.misclassified)
         claim: dict[str, Any] = {"kind": "attack", **problem.to_json(), "model": self.model.to_json()}
         claim |= {"error": str(error), "clean_error": str(clean), "total": str(sample.total)}
-        share = f" ({percent(error, sample.total)})" if problem.is_weighted else ""
+        share = f" ({percent(error, sample.total)})" if sample.is_weighted else ""
         statement = (
             f"The classifier's robust error is {brief(error)} of {brief(sample.total)}{share} under L{problem.norm} "
             f"perturbations of size {plain(problem.gamma)}{problem.describe_limits()}, and {brief(clean)} without "

@@ -18,7 +18,7 @@ _CHANCE = Fraction(1, 10**6)
 
 def require_holdout(holdout: Sample, sample: Sample) -> None:
     for name, rows in (("sample", sample), ("holdout", holdout)):
-        if rows.weight_denominator != 1 or (rows.weight_numerators != 1).any():
+        if rows.is_weighted:
             raise InputError(
                 f"the {name} has weighted rows, but confidence limits count independent draws; "
                 "leave out the weights and class weights, or the holdout"

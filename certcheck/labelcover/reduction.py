@@ -69,7 +69,7 @@ class Reduction(Result, CaseParameters):
 
 def csv_lines(sample: Sample) -> Iterator[str]:
     """In fractions, since the gadget's ties depend on exact values. The features' names must need no quoting."""
-    weighted = sample.weight_denominator != 1 or (sample.weight_numerators != 1).any()
+    weighted = sample.is_weighted
     cell = cache(lambda numerator: str(Fraction(numerator, sample.denominator)))
     mass = cache(lambda numerator: [str(Fraction(numerator, sample.weight_denominator))] if weighted else [])
     yield ",".join([*sample.feature_names, *([WEIGHT_COLUMN] if weighted else []), "label"])

@@ -43,7 +43,7 @@ def require_fit(fit: Any) -> None:
 def call_learner(fit: Fit, sample: Sample) -> tuple[Halfspace, Sample]:
     """Fit on labels ±1, with `sample_weight=` only if the rows have weights. Gives the model in the sample's terms."""
     require_fit(fit)
-    weighted = sample.weight_denominator != 1 or (sample.weight_numerators != 1).any()
+    weighted = sample.is_weighted
     options = {"sample_weight": as_array(sample.weight_numerators, sample.weight_denominator)} if weighted else {}
     signed = sample if sample.classes == ("-1", "1") else sample.changed(classes=("-1", "1"), source=None)
     with blaming_learner(sample):

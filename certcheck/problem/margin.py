@@ -70,14 +70,10 @@ class MarginProblem:
             return terms
         return terms | {"bounds": [[None if end is None else str(end) for end in ends] for ends in self.bounds]}
 
-    @property
-    def is_weighted(self) -> bool:
-        return self.sample.weight_denominator != 1 or bool((self.sample.weight_numerators != 1).any())
-
     def describe(self) -> str:
         sample = self.sample
         size = f"{counted(len(sample), 'point')} with {counted(sample.dimension, 'feature')}"
-        if self.is_weighted:
+        if sample.is_weighted:
             size += f" and total weight {brief(sample.total)}"
         halfspaces = "halfspaces with an intercept" if self.intercept else "halfspaces through the origin"
         return f"{halfspaces}, L{self.norm} perturbations{self.describe_limits()}, margin {plain(self.gamma)}, {size}"

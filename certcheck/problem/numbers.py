@@ -100,7 +100,9 @@ def integers(values: Any) -> Integers:
 
 def magnitude(values: Integers) -> int:
     """The largest absolute value, as a Python integer."""
-    return max(int(values.max()), -int(values.min())) if values.size else 0
+    if values.size < FEW // 4:
+        return int(max(map(abs, values.ravel().tolist()), default=0))
+    return max(int(values.max()), -int(values.min()))
 
 
 def wide_enough(values: Integers, bound: int) -> Integers:

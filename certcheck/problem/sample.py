@@ -137,6 +137,10 @@ class Sample:
         return are_distinct and all(name and name == name.strip() and "," not in name for name in names)
 
     @property
+    def is_weighted(self) -> bool:
+        return self.weight_denominator != 1 or bool((self.weight_numerators != 1).any())
+
+    @property
     def total(self) -> Fraction:
         return Fraction(total(self.weight_numerators), self.weight_denominator)
 

@@ -156,10 +156,11 @@ class Geometry:
 
     def vector(self, model: Halfspace) -> Vector:
         """The model's direction, on the sphere."""
-        features, units, common = self._units
+        features, units, _ = self._units
         values = [model.weights[feature] for feature in features] + [model.intercept or Fraction(0)]
-        coordinates = [value * Fraction(common, unit) for value, unit in zip(values, units, strict=False)]
-        whole, _ = over_common_denominator(coordinates)
+        numerators, _ = over_common_denominator(values)
+        multiple = math.lcm(*units)
+        whole = [numerator * (multiple // unit) for numerator, unit in zip(numerators, units, strict=False)]
         scaled = self.coordinates.from_points(self._lifting.lifted(whole) if self._lifting else whole)
         largest, vector = max(map(abs, scaled)) or 1, np.zeros(self.stride)
         vector[: self.dimension] = [value / largest for value in scaled]

@@ -42,10 +42,9 @@ def finish_errors(axes: Axes, sample: Sample) -> None:
     """For robust errors against the margin, which the best constant classifier's is drawn beside."""
     constant = min(sample.weight_of(sample.labels == sign) for sign in (1, -1))
     axes.plot(axes.get_xlim(), [drawable(constant)] * 2, ":", color="0.35", lw=1.2, label="best constant", scalex=False)
-    counted = sample.weight_denominator == 1 and (sample.weight_numerators == 1).all()
     if sample.weight_denominator == 1:
         axes.yaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
-    _finish(axes, f"robust error ({'points' if counted else 'weight'}, of {short(sample.total)})")
+    _finish(axes, f"robust error ({'weight' if sample.is_weighted else 'points'}, of {short(sample.total)})")
 
 
 def draw_gap(figure: Figure, gap: GapResult) -> None:

@@ -121,7 +121,9 @@ class Milp:
         """The row meets the margin, with one more term. PuLP's arithmetic would copy the expression for each term."""
         label = int(self.scaled.labels[at])
         terms = [term for term in zip(u, (label * self.scaled.points[at]).tolist(), strict=True) if term[1]]
-        score = self._pulp.LpAffineExpression([*terms, (b, label), extra])
+        # From version 4 on, PuLP takes a list only by this name.
+        expression = getattr(self._pulp.LpAffineExpression, "from_list", self._pulp.LpAffineExpression)
+        score = expression([*terms, (b, label), extra])
         return score >= self.scaled.margin + STRICTNESS * (label < 0)
 
     def _halfspaces(self) -> tuple[Any, list[Any], Any]:
