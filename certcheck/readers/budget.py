@@ -35,7 +35,8 @@ def as_budget(given: Any, sample: Sample) -> tuple[Fraction, ...] | None:
     elif isinstance(given, Sequence | np.ndarray) and np.shape(np.array(given, object)) == (len(names),):
         stated = dict(enumerate(given))
     else:
-        raise InputError(f"budget needs {len(names)} values, one for each feature; or name them, like {names[0]}=2")
+        example = next((name for name in names if name not in sample.fixed), names[0])
+        raise InputError(f"budget needs {len(names)} values, one for each feature; or name them, like {example}=2")
     default, fixed, budget = defaults[0] if defaults else 1, set(sample.fixed), []
     for position, name in enumerate(names):
         value = stated.get(position, 0 if name in fixed else default)

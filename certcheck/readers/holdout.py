@@ -9,9 +9,11 @@ import numpy as np
 
 from certcheck.problem.errors import InputError
 from certcheck.problem.halfspace import Halfspace
+from certcheck.problem.numbers import plain
 from certcheck.problem.sample import Sample
 from certcheck.readers.arguments import as_model_and_sample, as_model_and_samples, as_sample
 from certcheck.readers.categories import with_features
+from certcheck.readers.encoding import stated_fills
 from certcheck.readers.features import WordNote
 from certcheck.readers.labels import signed_labels
 from certcheck.readers.table import listed
@@ -51,6 +53,7 @@ def _in_the_holdout() -> Iterator[None]:
 
 def _in_terms_of(sample: Sample, holdout: Sample) -> Sample:
     _require_same_words(sample, holdout)
+    _require_same_fills(sample, holdout)
     holdout = _with_features_of(sample, holdout)
     if holdout.classes == sample.classes:
         return holdout
@@ -72,6 +75,17 @@ def _require_same_words(sample: Sample, holdout: Sample) -> None:
 
 def _words(sample: Sample) -> dict[str, dict[str, int]]:
     return {note.column: note.codes for note in sample.notes if isinstance(note, WordNote)}
+
+
+def _require_same_fills(sample: Sample, holdout: Sample) -> None:
+    """With other numbers in the gaps, the holdout would test another classifier."""
+    ours, theirs = (dict(stated_fills((each.source or {}).get("impute"))) for each in (sample, holdout))
+    for name, fill in ours.items():
+        if theirs.get(name, fill) != fill:
+            raise InputError(
+                f"the gaps in {name!r:.60} were filled with {plain(theirs[name])}, but in the sample with "
+                f"{plain(fill)}; impute the sample's number"
+            )
 
 
 def _with_features_of(sample: Sample, holdout: Sample) -> Sample:

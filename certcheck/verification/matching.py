@@ -124,5 +124,10 @@ def rational(value: Any, name: str) -> str:
 
 def _shown(value: Any) -> str:
     if isinstance(value, list):
-        return f"({', '.join(map(str, value))})"
+        return f"({', '.join(map(_entry, value))})"
     return str(value).lower() if value is None or isinstance(value, bool) else str(value)
+
+
+def _entry(value: Any) -> str:
+    """A feature's bounds are shown as they are typed."""
+    return ":".join(end or "" for end in value) if isinstance(value, list) else str(value)

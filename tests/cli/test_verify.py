@@ -231,3 +231,8 @@ def test_a_report_compares_a_users_gadget_and_names_it():
     assert run("report", "a.cert", "--data", YES, "--output", "a.html").status == 0
     assert "--construction own" in Path("a.html").read_text(encoding="utf-8")
     assert run("report", "a.cert", "--data", NO, "--output", "b.html").status == 1
+
+
+def test_other_bounds_are_shown_as_they_are_typed():
+    run("opt", "my data.csv", "--gamma", "0.1", "--bounds", "n=0:", "--certificate", "a.cert")
+    assert "bounds is (:, :, 0:), not none" in rejected_until_pasted("--gamma", "0.1")

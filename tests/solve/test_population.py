@@ -234,6 +234,12 @@ def test_two_words_must_stand_for_the_same_numbers_in_both_files(saved, seen, he
         assert certcheck.certify([0, 1], sample, holdout=holdout, gamma=0).population.errors == 0
 
 
+def test_gaps_must_be_filled_alike_in_both_tables():
+    sample, holdout = (certcheck.Sample([[at], [None]], [1, -1], impute={"x1": -at}) for at in (1, 2))
+    with pytest.raises(InputError, match="filled with -2, but in the sample with -1"):
+        certcheck.certify([1], sample, holdout=holdout, gamma=0)
+
+
 def raw_table(seed, rows, kinds):
     X, y = table(seed, rows)
     return X.assign(b=X["b"].where(X["b"] > -8), kind=np.random.default_rng(seed).choice(kinds, rows)), y

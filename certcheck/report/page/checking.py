@@ -58,14 +58,15 @@ class Checked:
         return f"certcheck verify {shlex.quote(path)} {options}"
 
     def _terms(self) -> dict[str, Any]:
-        """The claim's terms, unless odd names keep them from being typed and matched."""
-        claimed = compare(self.certificate, self.claim, {}, {}).claimed_terms
-        terms = {name: value for name, value in claimed.items() if value is not None}
+        """The claim's terms, unless odd names or a missing holdout keep them from being typed and matched."""
+        claimed = compare(self.certificate, self.claim, {}, {})
+        terms = {name: value for name, value in claimed.claimed_terms.items() if value is not None}
         try:
             differences = compare(self.certificate, self.claim, self.files | terms, self.reading).differences
         except InputError:
-            return {}
-        return {} if differences or not all(str(value).isprintable() for value in terms.values()) else terms
+            return claimed.own_terms
+        can_be_typed = all(str(value).isprintable() for value in terms.values())
+        return terms if can_be_typed and not differences else claimed.own_terms
 
 
 def checked_certificates(
