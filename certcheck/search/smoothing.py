@@ -14,7 +14,7 @@ from certcheck.search.kernels.blocks import Ints
 # The fit uses this many cells, or this many points for each coordinate if that is more, up to a limit.
 _USUAL_CELLS, _POINTS_PER_AXIS, _MOST_CELLS = 1 << 20, 200, 1 << 22
 # A fit has fewer steps where they are dear, so that it takes about this much work.
-_LEAST_STEPS, _MOST_STEPS, _FIT_WORK = 20, 60, 400_000_000
+_LEAST_STEPS, _MOST_STEPS, _FIT_WORK = 20, 80, 400_000_000
 # A wrong point's pull fades beyond the reach, which shrinks from step to step. These are its first and last values, and
 # the most that the boundary is blurred by, as parts of the median distance from the boundary.
 _LONGEST_REACH, _SHORTEST_REACH, _MOST_BLUR = 1.0, 0.01, 0.03

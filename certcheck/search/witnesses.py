@@ -19,7 +19,7 @@ _SMOOTH_POINTS_PER_AXIS, _SMOOTH_CELLS = 300, 20_000
 # Before this much work, a fresh start is not worth what it costs.
 _RESTART_WORK = 30_000_000
 _GAIN_DIVISOR = 150
-_HEAT = 0.015
+_HEAT, _CHAIN_CHANCE = 0.04, 0.8
 
 
 class WitnessSearch:
@@ -66,7 +66,7 @@ class WitnessSearch:
         elif self._turns % 2 and self.work > _RESTART_WORK:
             self._restart(work_limit, enough)
         else:
-            self._climb(self._walk, work_limit, enough)
+            self._climb(self._walk, work_limit // (3 if self.work > _RESTART_WORK else 1), enough)
         if self._incumbent.error * _GAIN_DIVISOR < self._error_at_gain * (_GAIN_DIVISOR - 1):
             self.work_at_gain, self._error_at_gain = self.work, self._incumbent.error
 
@@ -85,7 +85,7 @@ class WitnessSearch:
         """Each fit starts from an earlier one, or from the walk."""
         incumbent, smoother = self._incumbent, self._smoother
         draw, before = np.random.default_rng([incumbent.geometry.seed, self.work]), smoother.work
-        vector = smoother.fit(self._smooth if self._smooth is None or draw.random() < 0.5 else self._walk, draw)
+        vector = smoother.fit(self._smooth if self._smooth is None or draw.random() < _CHAIN_CHANCE else self._walk, draw)
         self.work += smoother.work - before + 1
         # Accepting a slightly worse fit lets the chain leave a local optimum.
         allowed = (
