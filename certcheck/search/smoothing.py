@@ -1,13 +1,11 @@
 """Good classifiers for a large sample, where local search is slow and a smooth stand-in for the error is not."""
 
-import threading
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
 
 import numpy as np
-from threadpoolctl import ThreadpoolController
 
+from certcheck.search.blas import one_blas_thread
 from certcheck.search.geometry import Geometry, Vector
 from certcheck.search.kernels.blocks import Ints
 
@@ -25,9 +23,6 @@ _CORNER_BLUR = 0.03
 _STRIDE, _MOMENTUM = 1.5, 0.6
 # A step moves at most this many coordinates.
 _MOST_AXES = 400
-# The limit on BLAS threads is global, so only one fit at a time may set it.
-_one_at_a_time = threading.Lock()
-_libraries = cache(ThreadpoolController)
 
 
 class Smoother:
@@ -44,8 +39,7 @@ class Smoother:
 
     def fit(self, start: Vector | None, draw: np.random.Generator) -> Vector:
         """From a least-squares fit; or from `start`, with a random reach and with the points reweighted at first."""
-        # BLAS threads gain little here, and stall for seconds on a busy machine.
-        with _one_at_a_time, _libraries().limit(limits=1, user_api="blas"), np.errstate(all="ignore"):
+        with one_blas_thread(), np.errstate(all="ignore"):
             if start is not None:
                 reach = _LONGEST_REACH * _MOST_BLUR ** draw.random()
                 return self._annealed(start, reach, draw.exponential(size=len(self._rows)))

@@ -72,12 +72,12 @@ class WitnessSearch:
 
     def _restart(self, work_limit: int, enough: int) -> None:
         incumbent, until = self._incumbent, self.work + work_limit
-        fits = [self._fit()]
-        while self.work < until - work_limit // 4 and not incumbent.stopped():
+        fits, climbing = [self._fit()], 2 * work_limit // 3
+        while self.work < until - climbing and not incumbent.stopped():
             fits.append(self._fit())
         vector = min(fits, key=incumbent.seeming_error).copy()
         incumbent.offer_vector(vector)
-        self._climb(vector, work_limit // 4, enough)
+        self._climb(vector, climbing, enough)
         if incumbent.seeming_error(vector) <= incumbent.seeming_error(self._walk):
             self._walk = vector
 
@@ -85,7 +85,9 @@ class WitnessSearch:
         """Each fit starts from an earlier one, or from the walk."""
         incumbent, smoother = self._incumbent, self._smoother
         draw, before = np.random.default_rng([incumbent.geometry.seed, self.work]), smoother.work
-        vector = smoother.fit(self._smooth if self._smooth is None or draw.random() < _CHAIN_CHANCE else self._walk, draw)
+        vector = smoother.fit(
+            self._smooth if self._smooth is None or draw.random() < _CHAIN_CHANCE else self._walk, draw
+        )
         self.work += smoother.work - before + 1
         # Accepting a slightly worse fit lets the chain leave a local optimum.
         allowed = (

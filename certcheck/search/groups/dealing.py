@@ -8,6 +8,7 @@ import numpy as np
 
 from certcheck.checker.groups import Group
 from certcheck.problem.numbers import Integers
+from certcheck.search.blas import one_blas_thread
 from certcheck.search.geometry import Geometry, Vector
 from certcheck.search.kernels.balancing import Balance
 from certcheck.search.kernels.blocks import Buffer, Ints
@@ -30,6 +31,9 @@ _VIEWS = _View(0.01, 0.05, 1), _View(0.2, 0.1, 2), _View(0.01, 0.5, 1)
 _SINGLE_VIEW = (_View(0.015, 0.14, 1),)
 # A stratum this many median distances from the boundary is not worth swapping.
 _FAR = 2.0
+_MOST_AXES, _LEAST_VARIANCE = 500, 0.01
+# In beliefs, no point counts for more than this many typical ones.
+_MOST_MASS = 4
 _CORNER_BLUR = 0.7
 # A belief starts at most this many times as wide as the witness is long.
 _WIDEST_PRIOR = 30.0
@@ -48,16 +52,20 @@ def _group_of(members: Ints, weights: Integers) -> Group:
     return Group(distinct, sums)
 
 
+def _first_precisions(scores: Vector, masses: Vector) -> Vector:
+    """At first each point pulls its score towards the witness's, the more so the nearer it is to the boundary."""
+    return 0.3 * masses / (scores**2 + 0.25)
+
+
 class Deal:
-    """Points dealt out like cards, in order of label and of score under a good classifier, the `witness`.
+    """Points dealt out like cards, in order of label and of how surely a good classifier, the `witness`, is right.
 
     A point that weighs several times the `typical` weight is cut into pieces, which go to different groups.
     """
 
     def __init__(self, geometry: Geometry, whole: Group, witness: Vector, typical: int, count: int) -> None:
         self._geometry, self._witness, self._typical = geometry, witness, typical
-        scores = geometry.rows[whole.members] @ witness - geometry.sides[2 * whole.members]
-        order = np.lexsort((scores, geometry.points.strict[2 * whole.members]))
+        order = np.lexsort((self._certainties(whole, count), geometry.points.strict[2 * whole.members]))
         weights = whole.weights[order]
         pieces = np.clip(weights // typical, 1, count).astype(np.int64)
         owners = np.arange(len(order)).repeat(pieces)
@@ -71,6 +79,20 @@ class Deal:
         ends = np.repeat([positives, len(members)], [-positives % count, -negatives % count])
         self._members, self._weights = np.insert(members, ends, members[0]), np.insert(weights, ends, 0)
         self._count, self._groups = count, np.arange(len(self._members)) % count
+
+    def _certainties(self, whole: Group, count: int) -> Vector:
+        """Each point's score, over how much it varies among the good classifiers of one group."""
+        with one_blas_thread(), np.errstate(all="ignore"):
+            rows, scores = self._standardised(whole.members)
+            if self._geometry.dimension > _MOST_AXES:
+                return scores
+            precisions = _first_precisions(scores, self._masses(whole.weights)) / count
+            values, axes = np.linalg.eigh(np.nan_to_num((rows.T * precisions) @ rows, posinf=0, neginf=0))
+            variances = (rows @ axes) ** 2 @ (1 / (1 + np.abs(values)))
+            return scores / np.sqrt(variances + _LEAST_VARIANCE)
+
+    def _masses(self, weights: Integers) -> Vector:
+        return np.minimum(weights / self._typical, _MOST_MASS).astype(float)
 
     def groups(self) -> list[Group]:
         real = np.flatnonzero(self._weights)
@@ -93,7 +115,7 @@ class Deal:
         dimension, stride = self._geometry.dimension, self._geometry.stride
         strata, groups = len(chosen) // count, np.arange(len(chosen)) % count
         rows, scores = self._standardised(self._members[chosen])
-        masses = np.minimum(self._weights[chosen] / self._typical, 4).astype(float)
+        masses = self._masses(self._weights[chosen])
         swappable = (scores.reshape(strata, count).min(axis=1) < _FAR) & masses.reshape(strata, count).all(axis=1)
         near = np.flatnonzero(swappable)
         sweep_work = len(near) * count * (count * _WORK_PER_FIT + _WORK_PER_UPDATE + dimension * stride) + 1
@@ -102,8 +124,7 @@ class Deal:
         draw = np.random.default_rng(seed)
         visits = np.concatenate([np.arange(strata), *(draw.permutation(near) for _ in range(sweeps))])
         leniencies, blurs, says = np.array(views, float).T.copy()
-        # At first each point pulls its score towards the witness's, the more so the nearer it is to the boundary.
-        precisions = np.tile(0.3 * masses / (scores**2 + 0.25) * (scores < _FAR), (len(views), 1))
+        precisions = np.tile(_first_precisions(scores, masses) * (scores < _FAR), (len(views), 1))
         state = Balance(
             dimension=dimension,
             stride=stride,
