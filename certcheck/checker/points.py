@@ -137,8 +137,10 @@ def _merge(sample: Sample) -> tuple[NDArray[np.intp], Integers]:
 
 def _possible_repeats(table: Integers) -> NDArray[np.bool_] | slice:
     """Equal rows have equal fingerprints, which may wrap around."""
-    if table.dtype == object or len(table) < 4 * FEW:
+    if len(table) < 4 * FEW:
         return slice(None)
+    if table.dtype == object:
+        table = np.fromiter(map(hash, table.flat), np.int64, table.size).reshape(table.shape)
     fingerprints = table @ np.full(table.shape[1], _MIXER).cumprod()
     ordered = np.sort(fingerprints)
     return np.isin(fingerprints, ordered[1:][ordered[1:] == ordered[:-1]])

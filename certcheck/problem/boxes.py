@@ -87,9 +87,9 @@ class Cuts:
     def of(cls, sample: Sample, reaches: Sequence[Fraction], bounds: Sequence[Interval]) -> "Cuts | None":
         """None if no box is cut. Without bounds, feature j could move by reaches[j]."""
         features, starts = [], []
-        for feature, (reach, (low, high)) in enumerate(zip(reaches, bounds, strict=True)):
-            column = sample.numerators[:, feature]
-            least, greatest = (Fraction(int(end), sample.denominator) for end in (column.min(), column.max()))
+        extremes = zip(sample.numerators.min(axis=0).tolist(), sample.numerators.max(axis=0).tolist(), strict=True)
+        for feature, (reach, (low, high), ends) in enumerate(zip(reaches, bounds, extremes, strict=True)):
+            least, greatest = (Fraction(end, sample.denominator) for end in ends)
             # A box is cut where x is below the first of these, or above the second.
             below = least if low is None else max(least, low + reach)
             above = greatest if high is None else min(greatest, high - reach)
@@ -100,11 +100,13 @@ class Cuts:
             return None
         (scale, *whole), denominator = over_common_denominator([Fraction(1, sample.denominator), *starts])
         points = scalable(sample.numerators[:, features], scale, max(map(abs, whole))) * scale
-        off_bottom = np.maximum(np.array(whole[::2], points.dtype) - points, 0)
-        off_top = np.maximum(points - np.array(whole[1::2], points.dtype), 0)
-        positive = (sample.labels > 0)[:, None]
-        table = np.hstack([np.where(positive, off_bottom, off_top), np.where(positive, off_top, off_bottom)])
-        return cls(features, integers(table), denominator)
+        # What is cut off the bottom and off the top, which change places where the label is −1.
+        table = np.empty((len(points), 2, len(features)), points.dtype)
+        np.subtract(np.array(whole[::2], points.dtype), points, out=table[:, 0])
+        np.subtract(points, np.array(whole[1::2], points.dtype), out=table[:, 1])
+        np.maximum(table, 0, out=table)
+        table[sample.labels < 0] = table[sample.labels < 0, ::-1]
+        return cls(features, integers(table.reshape(len(points), -1)), denominator)
 
     def gains(self, model: Halfspace) -> tuple[Integers, int]:
         """By how much the cuts raise each row's worst signed score, as numerators and their denominator."""

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from fractions import Fraction
 from functools import cached_property
 from typing import Any
@@ -61,6 +61,18 @@ class MarginProblem:
         from certcheck.readers.bounds import as_budget_and_bounds
 
         return cls(sample, margin, exact_norm, bool(intercept), *as_budget_and_bounds(budget, bounds, sample))
+
+    def at_margin(self, gamma: Fraction) -> "MarginProblem":
+        return self if gamma == self.gamma else self._still_inside(gamma=gamma)
+
+    def on_rows(self, chosen: Any) -> "MarginProblem":
+        return self._still_inside(sample=self.sample.rows(chosen))
+
+    def _still_inside(self, **changes: Any) -> "MarginProblem":
+        """Like `replace`, without comparing the rows with the bounds again."""
+        problem = object.__new__(MarginProblem)
+        problem.__dict__.update({field.name: getattr(self, field.name) for field in fields(self)}, **changes)
+        return problem
 
     def to_json(self) -> dict[str, Any]:
         """The arguments of `of`, without the sample. `bounds` is left out if there are none."""

@@ -1,7 +1,6 @@
 """One model's error at many margins. A row that misses one margin misses every larger one."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from fractions import Fraction
 
 import numpy as np
@@ -55,7 +54,7 @@ def _first_missed_within_bounds(
     middle = len(problems) // 2
     problem = problems[middle]
     try:
-        wrong = replace(problem, sample=problem.sample.rows(rows)).wrong(model, normalize=normalize)
+        wrong = problem.on_rows(rows).wrong(model, normalize=normalize)
     except InputError:
         # The same refusal, with the row's number in the whole sample.
         wrong = problem.wrong(model, normalize=normalize)[rows]

@@ -42,6 +42,8 @@ _FIRST_WORK = 30_000_000
 _INLINE_CELLS = 20_000
 # A smaller one is always prepared for the search, which makes short witnesses of the hints.
 _QUICK_CELLS = 100_000
+# Preparing takes at least about this long, and is not begun if that alone would pass the time limit.
+_SECONDS_PER_CELL, _SECONDS_PER_LONG_CELL, _GRACE_SECONDS = 5e-8, 3e-7, 0.25
 _POLISH_WORK_PER_CELL, _MOST_POLISH_WORK, _POLISH_TURNS = 1000, 150_000_000, 4
 # The growth of the groups' epochs. A goal may be near, and is passed by less in smaller steps.
 _GROWTH, _GROWTH_TO_A_GOAL = 12.0, 3.0
@@ -90,9 +92,11 @@ def prove_bounds(
 
 def _geometry_in_time(problem: MarginProblem, effort: Effort) -> tuple[Points, Geometry] | None:
     """For a large sample each of these steps takes a noticeable time, so the effort may end before it."""
-    is_large = problem.sample.numerators.size > _QUICK_CELLS
+    cells = problem.sample.numerators
+    is_large = cells.size > _QUICK_CELLS
+    least_seconds = cells.size * (_SECONDS_PER_LONG_CELL if cells.dtype == object else _SECONDS_PER_CELL)
     try:
-        if is_large and effort.spent:
+        if is_large and (effort.spent or least_seconds > effort.seconds_left + _GRACE_SECONDS):
             return None
         points = Points.of(problem)
         if is_large and effort.spent:

@@ -121,9 +121,7 @@ def curve(
     base = MarginProblem.of(sample, 0, norm, intercept, budget, bounds)
     judged = list(models.values()) if halfspace is None else [halfspace]
     hints = [Promise.of(base, each, 0, 0, 0, as_given=False).model for each in judged]
-    problems = [
-        replace(base, gamma=margin) for margin in (default_margins(base) if gamma is None else as_margins(gamma))
-    ]
+    problems = [base.at_margin(margin) for margin in (default_margins(base) if gamma is None else as_margins(gamma))]
     proved = prove_curve(problems, effort, hints=hints, progress=progress)
     return CurveResult(problems, proved, halfspace, models, effort.interrupted)
 

@@ -63,12 +63,21 @@ def test_products_by_long_multiplication_are_exact(bits):
     )
 
 
-def test_many_rows_merge_as_few_do():
+@pytest.mark.parametrize("shift", [56, 100])
+def test_many_rows_merge_as_few_do(shift):
     draw = np.random.default_rng(1)
-    X, y = draw.integers(-30, 30, (3000, 2)) << 56, draw.choice([-1, 1], 3000)
+    X, y = draw.integers(-30, 30, (3000, 2)).astype(object) << shift, draw.choice([-1, 1], 3000)
     firsts = {}
     for row, key in enumerate(zip(map(tuple, X.tolist()), y.tolist(), strict=True)):
         firsts.setdefault(key, []).append(row)
     points = Points.of(certcheck.opt(X, y, gamma=1, time_limit=0).problem)
     assert points.first_rows.tolist() == [rows[0] for rows in firsts.values()]
     assert points.weights.tolist() == [len(rows) for rows in firsts.values()]
+
+
+def test_preparing_is_not_begun_if_it_alone_would_pass_the_limit(monkeypatch):
+    sample, _ = noisy(30_000, 4)
+    monkeypatch.setattr(Points, "of", None)
+    monkeypatch.setattr(prover, "_SECONDS_PER_CELL", 1)
+    result = certcheck.opt(sample, gamma=1, time_limit=1000)
+    assert (result.lower, result.upper) == (0, 30_000)

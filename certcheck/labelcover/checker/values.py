@@ -22,7 +22,7 @@ class PartialLabelling:
     def __init__(self, instance: LabelCover, weak: bool) -> None:
         self.instance, self.weak = instance, weak
         self.labels: list[int | None] = [None] * instance.k
-        self._open = [self._coverable(map(_bits, block.proj)) for block in instance.blocks]
+        self._open: list[bool] = (instance.most_agreeing >= (2 if weak else instance.degree)).tolist()
         self.coverable = sum(self._open)
 
     @cached_property
@@ -47,7 +47,7 @@ class PartialLabelling:
             self.coverable += now - self._open[place]
             self._open[place] = now
 
-    def _coverable(self, symbols: Iterable[int]) -> bool:
+    def _coverable(self, symbols: list[int]) -> bool:
         once, twice, always = 0, 0, -1
         for own in symbols:
             twice |= once & own

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from operator import getitem
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -118,6 +118,25 @@ class LabelCover:
         return places
 
     @cached_property
+    def _edges(self) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+        """Block after block: each member's vertex, and its map as a row."""
+        nbrs = chain.from_iterable(block.nbrs for block in self.blocks)
+        maps = chain.from_iterable(block.proj for block in self.blocks)
+        return np.fromiter(nbrs, np.int64), np.fromiter(chain.from_iterable(maps), np.int64).reshape(-1, self.sigma_u)
+
+    @cached_property
+    def most_agreeing(self) -> NDArray[np.int64]:
+        """For each block, the greatest number of its members that can project to one symbol."""
+        images = np.sort(self._edges[1])
+        is_first = np.ones(images.shape, np.bool_)
+        is_first[:, 1:] = images[:, 1:] != images[:, :-1]
+        places = np.arange(len(images))[:, None] // self.degree
+        pairs, members = np.unique((places * self.sigma_v + images)[is_first], return_counts=True)
+        most = np.zeros(len(self.blocks), np.int64)
+        np.maximum.at(most, pairs // self.sigma_v, members)
+        return most
+
+    @cached_property
     def features(self) -> tuple[str, ...]:
         """The names of a gadget's coordinates."""
         return (*(f"u{vertex}_{label}" for vertex in range(self.k) for label in range(self.sigma_u)), "star")
@@ -157,8 +176,9 @@ class LabelCover:
     def value(self, labelling: Sequence[int], *, weak: bool = False) -> Fraction:
         """The fraction of blocks in which all projected labels agree, or with `weak` some two."""
         most = self.degree - 1 if weak else 1
-        label_of = labelling.__getitem__
-        covered = sum(len(set(map(getitem, proj, map(label_of, nbrs)))) <= most for nbrs, proj in self.blocks)
+        nbrs, proj = self._edges
+        symbols = np.sort(proj[np.arange(len(nbrs)), np.array(labelling)[nbrs]].reshape(-1, self.degree))
+        covered = int(np.count_nonzero((symbols[:, 1:] != symbols[:, :-1]).sum(axis=1) < most))
         return Fraction(covered, len(self.blocks))
 
 

@@ -19,8 +19,8 @@ from certcheck.runtime.processes import Processes
 _GREEDY_STARTS = 8
 # The first greedy labelling may pass a time limit by so much, so that a small instance always has one.
 _GRACE_SECONDS = 0.1
-# Setting up a search cannot be stopped, and takes as long as so many checks of a labelling.
-_SETUP_PASSES = 4
+# Setting up a search cannot be stopped, so it is not begun with less time than this.
+_SETUP_SECONDS_PER_EDGE = 4e-6
 # A tree that takes longer than this is worth starting processes for.
 _ALONE_SECONDS = 0.3
 # Where a gadget is solved too, the fraction of a time limit for each of val and wval.
@@ -43,15 +43,13 @@ class _Search:
 
     def __init__(self, instance: LabelCover, weak: bool, deadline: float, effort: Effort) -> None:
         self.instance, self.weak, self.deadline, self.effort = instance, weak, deadline, effort
-        started = time.monotonic()
         self.value = Value.checked(instance, [0] * instance.k, [LEAF], weak)
-        self._setup_seconds = _SETUP_PASSES * (time.monotonic() - started)
         self._processes: Processes | None = None
 
     def run(self, resources: ExitStack) -> None:
         if self.value.exact is not None:
             return
-        require_time(self.deadline + _GRACE_SECONDS - self._setup_seconds)
+        require_time(self.deadline + _GRACE_SECONDS - _SETUP_SECONDS_PER_EDGE * self.instance.k * self.instance.t)
         explorer, random = Explorer(self.instance, self.weak), Random(self.effort.seed)
         for start in range(_GREEDY_STARTS):
             if self.value.exact is None:
