@@ -107,7 +107,7 @@ class Schedule:
         if self._main_part() < _UNSURE:
             # No tree will find the best classifier, and a better one is worth as much as a higher bound.
             due = max(2 * due, min(_WITNESS_PATIENCE * self._witnesses.work_at_gain, _MOST_WITNESS_PART * proving_work))
-        first = FIRST_CLIMB_PER_CELL * self._incumbent.geometry.rows.size
+        first = min(LONGEST_TASK, FIRST_CLIMB_PER_CELL * self._incumbent.geometry.rows.size)
         return first + min(_WITNESS_PART * proving_work, due)
 
     def _witness_job(self, work_limit: int, proved: int) -> Job:

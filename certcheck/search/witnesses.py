@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from certcheck.problem.numbers import total
 from certcheck.search import runs
 from certcheck.search.geometry import Vector
 from certcheck.search.incumbent import Incumbent
@@ -18,6 +19,7 @@ FIRST_CLIMB_PER_CELL = 100
 _SMOOTH_POINTS_PER_AXIS, _SMOOTH_CELLS = 300, 20_000
 # Before this much work, a fresh start is not worth what it costs.
 _RESTART_WORK = 30_000_000
+_MOST_STEP_WORK = 500_000_000
 _GAIN_DIVISOR = 150
 _HEAT, _CHAIN_CHANCE = 0.04, 0.8
 
@@ -33,6 +35,7 @@ class WitnessSearch:
         self.work = self._turns = 0
         # When the error last fell by a part that is worth having.
         self.work_at_gain, self._error_at_gain = 0, incumbent.error
+        self._total = total(geometry.points.weights)
         many_points = len(geometry.points) > _SMOOTH_POINTS_PER_AXIS * geometry.dimension
         self.starts_smooth = many_points or geometry.rows.size > _SMOOTH_CELLS
 
@@ -52,6 +55,12 @@ class WitnessSearch:
 
         return Smoother(self._incumbent.geometry, self._incumbent.target().weights, self._incumbent.stopped)
 
+    @property
+    def _can_climb(self) -> bool:
+        """One step of local search looks at every point again for each that it rejects, and cannot be cut short."""
+        count = len(self._incumbent.geometry.points)
+        return count * count * self._incumbent.error <= _MOST_STEP_WORK * self._total or not self.starts_smooth
+
     def start_at(self, vector: Vector) -> None:
         before = self._incumbent.error
         self._incumbent.offer_vector(vector)
@@ -61,7 +70,7 @@ class WitnessSearch:
     def improve(self, work_limit: int, enough: int) -> None:
         """One turn. An error as low as `enough` ends it."""
         self._turns += 1
-        if self._turns == 1 and self.starts_smooth:
+        if (self._turns == 1 and self.starts_smooth) or not self._can_climb:
             self.start_at(self._fit())
         elif self._turns % 2 and self.work > _RESTART_WORK:
             self._restart(work_limit, enough)
