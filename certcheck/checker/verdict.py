@@ -1,6 +1,6 @@
 """Whether a model is within 1 + δ of OPT on a sample."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from typing import Any, Literal
@@ -49,7 +49,7 @@ class Promise:
 
     @cached_property
     def wrong(self) -> NDArray[np.bool_]:
-        relaxed = replace(self.problem, gamma=(1 - self.nu) * self.problem.gamma)
+        relaxed = self.problem.at_margin((1 - self.nu) * self.problem.gamma)
         return relaxed.wrong(self.model, normalize=not self.as_given)
 
     @cached_property

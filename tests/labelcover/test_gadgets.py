@@ -39,6 +39,19 @@ def test_figure_1_as_a_users_gadget_has_the_same_points_optima_and_lemmas(seed):
     assert all(hasattr(own, key) for key in own.to_json())
 
 
+def test_one_open_bound_leaves_a_users_gadget_undecided():
+    result = labelcover.check(SMALL, gadget=figure_1)
+    unsettled = replace(result, opt_gamma=replace(result.opt_gamma, upper=result.opt_gamma.upper + 1))
+    assert "OPT_γ = " in result.describe() and "OPT_γ is between" in unsettled.describe()
+    assert (result.outcome, unsettled.outcome) == (0, 3)
+
+
+def test_the_least_score_of_a_huge_point_is_exact():
+    huge = 2**62 // 5
+    result = labelcover.check(YES, gadget=lambda _: {"far": Family(mass=1, points=lambda *_: (huge, huge), hard=True)})
+    assert {row.name: row.left for row in result.checks}["own_completeness_hard_points"] == huge
+
+
 def test_the_lemmas_of_a_changed_step_are_not_inherited():
     rows = statuses(labelcover.check(SMALL, gadget=changed("3", points=lambda *_: (0, 1))))
     assert "own_observation_18_2" in rows and "own_equation_7" in rows and "own_equation_4" not in rows

@@ -86,3 +86,9 @@ EIGHT = ", ".join(f"x{at} from {at}" for at in range(8))
 )
 def test_wording(bounds, words):
     assert named_bounds([f"x{at}" for at in range(len(bounds))], bounds) == words
+
+
+def test_a_margin_with_a_long_numerator_and_denominator():
+    cuts = Cuts.of(Sample([[0]], [1]), [Fraction(1)], [(Fraction(0), None)])
+    floors, ceilings = cuts.lowered(Fraction(2**70 + 1, 2**70), Halfspace([0]), 0)
+    assert (floors.tolist(), ceilings.tolist()) == ([1], [2])

@@ -48,9 +48,9 @@ TESTS = {
     "csp/checker/resolution.py": ["csp/checker/test_resolution.py"],
     "labelcover/checker/values.py": ["labelcover/checker/test_values.py"],
     "labelcover/checker/multipliers.py": ["labelcover/checker/test_multipliers.py"],
-    "labelcover/checker/lemma.py": ["labelcover/test_own_lemma.py"],
+    "labelcover/checker/lemma.py": ["labelcover/checker/test_lemma.py", "labelcover/test_own_lemma.py"],
     "labelcover/checker/own.py": ["labelcover/test_gadgets.py"],
-    "csp/checker/user_route.py": ["csp/test_user_routes.py"],
+    "csp/checker/user_route.py": ["csp/checker/test_user_route.py", "csp/test_user_routes.py"],
 }
 LAST_TESTS = ["checker/test_edges.py", "trust/test_stored.py"]
 SWAPS = {
