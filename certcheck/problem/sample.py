@@ -188,6 +188,7 @@ def _lowest_terms(numerators: Integers, denominator: int) -> tuple[Integers, int
         common = math.gcd(common, *numerators.flat[:: numerators.size // 32 + 1].tolist())
     if common > 1 and numerators.dtype == object:
         common = functools.reduce(math.gcd, numerators.flat, common)
+        return integers(numerators // common if common > 1 else numerators), denominator // common
     while common > 1:
         wide = wide_enough(numerators, common)
         quotients = wide // common

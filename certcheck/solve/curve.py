@@ -142,6 +142,7 @@ def prove_curve(
     if known is not None:
         table.enter(*known)
     try:
+        table.offer_hints()
         for at in range(len(problems)):
             table.search(at, effort, min(_FIRST_LOOK_SECONDS, effort.seconds_left / len(problems) / 4), progress)
         given = [0.0] * len(problems)
@@ -167,9 +168,11 @@ class _CurveBounds:
         self.problems, self.hints = problems, hints
         constant = constant_witness(problems[-1])
         self.bounds = [Bounds(Fraction(0), error, constant, Proof()) for error in rising_errors(problems, constant)]
-        for witness in (witness_from(problems[0], hint) for hint in hints):
-            if problems[0].contains(witness):
-                self._offer(witness)
+
+    def offer_hints(self) -> None:
+        first = self.problems[0]
+        for witness in filter(first.contains, (witness_from(first, hint) for hint in self.hints)):
+            self._offer(witness)
 
     def open(self) -> list[int]:
         return [at for at, bounds in enumerate(self.bounds) if bounds.lower < bounds.upper]

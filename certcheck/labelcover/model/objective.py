@@ -13,8 +13,8 @@ def coefficients(given: Any, features: Sequence[str], name: str) -> tuple[Fracti
     """From a number for each coordinate, a mapping, or text like "u0_*=1,star=-2". Later entries override."""
     if isinstance(given, str):
         entries = [entry.partition("=")[::2] for entry in given.split(",") if entry.strip()]
-    elif given is None or isinstance(given, Mapping):
-        entries = list((given or {}).items())
+    elif given is None or isinstance(given, Mapping) or _is_labelled_series(given):
+        entries = [] if given is None else list(given.items())
     elif hasattr(given, "__len__") and len(given) == len(features):
         return tuple(exact(value, f"an entry of {name}") for value in given)
     else:
@@ -38,3 +38,8 @@ def family_names(given: str | Sequence[str]) -> list[str]:
     """Sorted, from a list or from text with commas."""
     names = given.split(",") if isinstance(given, str) else given
     return sorted({str(name).strip() for name in names} - {""})
+
+
+def _is_labelled_series(given: Any) -> bool:
+    """pandas' own numbering names nothing."""
+    return hasattr(given, "items") and [label for label, _ in given.items()] != list(range(len(given)))
