@@ -66,7 +66,11 @@ def plain_cells(lines: Sequence[str], separator: str, width: int) -> list[str] |
     lines = list(map(_single_spaced, lines)) if separator == " " else lines
     if set(map(str.count, lines, repeat(separator))) != {width - 1} or max(map(len, lines)) > csv.field_size_limit():
         return None
-    cells = list(map(str.strip, separator.join(lines).replace("−", "-").split(separator)))
+    text = "".join(lines).removesuffix("\n").replace("\n", separator).replace("−", "-")
+    cells = text.split(separator)
+    # Every other kind of blank is unprintable.
+    if " " in text or not text.isprintable():
+        cells = list(map(str.strip, cells))
     return cells if all(cells[::width]) or all(cells[width - 1 :: width]) else None
 
 
