@@ -2,6 +2,7 @@
 
 import logging
 import math
+import threading
 import time
 from collections.abc import Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
@@ -115,10 +116,11 @@ class _Prover:
         self, points: Points, geometry: Geometry, effort: Effort, goal: Fraction | None, known: Bounds | None
     ) -> None:
         self.effort, self.points, self.geometry = effort, points, geometry
-        self.incumbent = Incumbent(self.geometry, lambda: self._ending or effort.spent)
+        # Not read through `self`: a cycle would keep the sample's tables alive until garbage is collected.
+        self._ending = ending = threading.Event()
+        self.incumbent = Incumbent(self.geometry, lambda: ending.is_set() or effort.spent)
         self.witnesses = WitnessSearch(self.incumbent)
         self.goal = None if goal is None else math.ceil(goal / self.points.unit)
-        self._ending = False
         self._known = 0, Proof()
         if known is not None:
             self._known = math.ceil(known.lower / self.points.unit), known.proof
@@ -216,9 +218,9 @@ class _Prover:
             try:
                 self._keep_busy(schedule, threads, running)
             finally:
-                self._ending = True
+                self._ending.set()
                 self.incumbent.stop()
-        self._ending = False
+        self._ending.clear()
         # A stopped job may still have proved something.
         for future, job in running.items():
             job.finish(future.result())

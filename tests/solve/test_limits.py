@@ -1,5 +1,7 @@
 """What is done after a time limit or Ctrl-C is counted here, and not timed."""
 
+import gc
+import weakref
 from fractions import Fraction
 
 import numpy as np
@@ -81,3 +83,15 @@ def test_preparing_is_not_begun_if_it_alone_would_pass_the_limit(monkeypatch):
     monkeypatch.setattr(prover, "_SECONDS_PER_CELL", 1)
     result = certcheck.opt(sample, gamma=1, time_limit=1000)
     assert (result.lower, result.upper) == (0, 30_000)
+
+
+def test_a_short_search_frees_its_tables_without_a_collection_of_garbage(monkeypatch):
+    tables, of = [], Points.of
+    monkeypatch.setattr(Points, "of", lambda problem: tables.append(of(problem)) or tables[-1])
+    gc.disable()
+    try:
+        assert certcheck.opt(noisy(40, 2)[0], gamma=1)
+        left = weakref.ref(tables.pop())
+        assert left() is None
+    finally:
+        gc.enable()
