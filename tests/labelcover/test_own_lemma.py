@@ -116,3 +116,8 @@ def test_a_referee_states_the_lemma():
 def test_a_mistake_is_named(options, message):
     with pytest.raises(InputError, match=message):
         labelcover.lemma(CASE, **options)
+
+
+def test_a_series_of_coefficients_goes_by_its_labels():
+    series = pytest.importorskip("pandas").Series(range(9), [*(f"u{at // 2}_{at % 2}" for at in range(8)), "star"])
+    assert labelcover.lemma(CASE, linear=series[::-1]).upper == labelcover.lemma(CASE, linear=list(range(9))).upper

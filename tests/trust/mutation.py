@@ -29,7 +29,7 @@ TESTS = {
     "checker/groups.py": ["checker/test_groups_rule.py"],
     "runtime/checking_pool.py": ["runtime/test_checking_pool.py", "checker/test_ledger.py"],
     "checker/screen.py": ["checker/test_screen.py", RULES[4]],
-    "checker/points.py": ["checker/test_points.py", *RULES],
+    "checker/points.py": ["checker/test_points.py", "checker/test_point_tables.py", *RULES],
     "checker/subproof.py": [*RULES, "checker/test_ledger.py"],
     "checker/bounds.py": [*CLAIMS, "runtime/test_checking_pool.py"],
     "checker/verdict.py": CLAIMS[::-1],

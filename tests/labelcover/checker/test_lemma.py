@@ -26,7 +26,9 @@ def lemma(certificate):
 
 
 def test_a_witness_must_meet_the_whole_hypothesis(lemma):
-    weights = lemma.witness.weights
+    # A labelling's vector, which meets the hypothesis with room to spare.
+    weights = [Fraction(1, 8), 0] * 4 + [Fraction(1, 2)]
+    assert lemma.question.attained(Halfspace(weights)) == Fraction(5, 8)
     only_star = Halfspace([0] * (len(weights) - 1) + [1])
     for witness in (Halfspace(weights, ties=-1), lemma.witness.scaled(Fraction(2)), only_star):
         with pytest.raises(ProofError, match="does not meet"):
