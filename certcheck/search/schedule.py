@@ -19,6 +19,8 @@ from certcheck.search.witnesses import FIRST_CLIMB_PER_CELL, WitnessSearch
 _WITNESS_PART, _WITNESS_ROOTS = 0.25, 6000
 # While they keep improving they may get more: this many times their work until the last gain, up to this part.
 _WITNESS_PATIENCE, _MOST_WITNESS_PART = 4, 0.15
+# They are harder to find in many dimensions, and get their usual work once more for each this many.
+_WITNESS_AXES, _WITNESS_LEAD = 25, 3
 # The main tree's part, by whether it looks within reach. With no time limit it is the only way to end.
 _WITHIN_REACH, _UNSURE, _WITHOUT_LIMIT, _OUT_OF_REACH = 0.92, 0.5, 0.3, 0.005
 # With no time limit, these are taken for the work that a user will wait for, and that nobody will.
@@ -99,6 +101,8 @@ class Schedule:
             yield groups.next_job()
         if not groups.useful:
             yield tree.ladder_job(proved, groups.typical, self.lesser_work_left())
+        if groups.useful and part == _OUT_OF_REACH and not self._climbing:
+            yield self._witness_job(LONGEST_TASK // 4, proved)
         if not main_is_due and (not groups.useful or root < LONGEST_TASK):
             yield tree.main_job()
 
@@ -106,7 +110,12 @@ class Schedule:
         due = _WITNESS_ROOTS * math.sqrt(proving_work)
         if self._main_part() < _UNSURE:
             # No tree will find the best classifier, and a better one is worth as much as a higher bound.
-            due = max(2 * due, min(_WITNESS_PATIENCE * self._witnesses.work_at_gain, _MOST_WITNESS_PART * proving_work))
+            # The groups' jobs grow long, so the classifiers' part is taken ahead of them.
+            proving_work = min(_WITNESS_LEAD * proving_work, max(proving_work, self.work + self.work_left()))
+            due = _WITNESS_ROOTS * math.sqrt(proving_work)
+            wanted = due * self._incumbent.geometry.dimension / _WITNESS_AXES
+            wanted = max(wanted, _WITNESS_PATIENCE * self._witnesses.work_at_gain)
+            due = max(2 * due, min(wanted, _MOST_WITNESS_PART * proving_work))
         first = min(LONGEST_TASK, FIRST_CLIMB_PER_CELL * self._incumbent.geometry.rows.size)
         return first + min(_WITNESS_PART * proving_work, due)
 

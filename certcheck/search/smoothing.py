@@ -15,8 +15,10 @@ _USUAL_CELLS, _POINTS_PER_AXIS, _MOST_CELLS = 1 << 20, 200, 1 << 22
 _LEAST_STEPS, _MOST_STEPS, _FIT_WORK = 20, 80, 400_000_000
 # A wrong point's pull fades beyond the reach, which shrinks from step to step. These are its first and last values, and
 # the most that the boundary is blurred by, as parts of the median distance from the boundary.
-_LONGEST_REACH, _SHORTEST_REACH, _MOST_BLUR = 1.0, 0.01, 0.03
+_LONGEST_REACH, _SHORTEST_REACH, _USUAL_BLUR = 1.0, 0.01, 0.03
 _BLUR_PER_REACH = 0.25
+# A restart may blur by up to this many times more, which lets it travel further.
+_WIDEST_BLUR = 12
 # Points beyond this many blurs on the right side, or reaches on the wrong side, are left out of a step.
 _BLURS, _REACHES = 6.0, 8.0
 _CORNER_BLUR = 0.03
@@ -41,12 +43,18 @@ class Smoother:
         """From a least-squares fit; or from `start`, with a random reach and with the points reweighted at first."""
         with one_blas_thread(), np.errstate(all="ignore"):
             if start is not None:
-                reach = _LONGEST_REACH * _MOST_BLUR ** draw.random()
-                return self._annealed(start, reach, draw.exponential(size=len(self._rows)))
+                reach, blur = (
+                    _LONGEST_REACH * _USUAL_BLUR ** draw.random(),
+                    _USUAL_BLUR * _WIDEST_BLUR ** draw.random() ** 2,
+                )
+                return self._annealed(start, reach, blur, draw.exponential(size=len(self._rows)))
             ridge = 100 * self._geometry.costs**2 * bool(self._geometry.margin) * self._masses.mean()
-            return self._annealed(self._direction(self._rows, self._masses, self._masses, ridge), _LONGEST_REACH, 1.0)
+            # A sharp boundary suits the first try. A wide blur often leads to another optimum.
+            blur = _USUAL_BLUR * (_WIDEST_BLUR if self.work else 1)
+            start = self._direction(self._rows, self._masses, self._masses, ridge)
+            return self._annealed(start, _LONGEST_REACH, blur, 1.0)
 
-    def _annealed(self, vector: Vector, first_reach: float, jitter: Vector | float) -> Vector:
+    def _annealed(self, vector: Vector, first_reach: float, most_blur: float, jitter: Vector | float) -> Vector:
         geometry, velocity = self._geometry, np.zeros(len(vector))
         best = vector = geometry.on_sphere(vector)
         least, spread = np.inf, 0.0
@@ -55,7 +63,7 @@ class Smoother:
             if (error := self._masses @ (slacks <= 0)) < least and np.isfinite(slacks).all():
                 best, least = vector, error
             spread = spread or float(np.median(np.abs(slacks))) or 1.0
-            reach, blur = part * spread, min(_BLUR_PER_REACH * part, _MOST_BLUR) * spread
+            reach, blur = part * spread, min(_BLUR_PER_REACH * part, most_blur) * spread
             near = np.flatnonzero((slacks < _BLURS * blur) & (slacks > -_REACHES * reach))
             if self._stopped() or not least or not len(near):
                 break

@@ -1,5 +1,6 @@
 """The search for better classifiers, which give the upper bound."""
 
+import math
 from fractions import Fraction
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -20,8 +21,9 @@ _SMOOTH_POINTS_PER_AXIS, _SMOOTH_CELLS = 300, 20_000
 # Before this much work, a fresh start is not worth what it costs.
 _RESTART_WORK = 30_000_000
 _MOST_STEP_WORK = 500_000_000
+_FRESH_FITS = 2
 _GAIN_DIVISOR = 150
-_HEAT, _CHAIN_CHANCE = 0.04, 0.8
+_HEAT, _CHAIN_CHANCE = 0.55, 0.8
 
 
 class WitnessSearch:
@@ -32,7 +34,7 @@ class WitnessSearch:
         self._walk = np.zeros(geometry.stride)
         self._smooth: Vector | None = None
         self._best: tuple[int, Vector] | None = None
-        self.work = self._turns = 0
+        self.work = self._turns = self._fits = 0
         # When the error last fell by a part that is worth having.
         self.work_at_gain, self._error_at_gain = 0, incumbent.error
         self._total = total(geometry.points.weights)
@@ -58,8 +60,12 @@ class WitnessSearch:
     @property
     def _can_climb(self) -> bool:
         """One step of local search looks at every point again for each that it rejects, and cannot be cut short."""
-        count = len(self._incumbent.geometry.points)
-        return count * count * self._incumbent.error <= _MOST_STEP_WORK * self._total or not self.starts_smooth
+        return len(self._incumbent.geometry.points) * self._errors <= _MOST_STEP_WORK or not self.starts_smooth
+
+    @property
+    def _errors(self) -> int:
+        """About how many points the incumbent gets wrong."""
+        return len(self._incumbent.geometry.points) * self._incumbent.error // (self._total or 1)
 
     def start_at(self, vector: Vector) -> None:
         before = self._incumbent.error
@@ -91,7 +97,7 @@ class WitnessSearch:
             self._walk = vector
 
     def _fit(self) -> Vector:
-        """Each fit starts from an earlier one, or from the walk."""
+        """After the first few, each fit starts from an earlier one, or from the walk."""
         incumbent, smoother = self._incumbent, self._smoother
         draw, before = np.random.default_rng([incumbent.geometry.seed, self.work]), smoother.work
         vector = smoother.fit(
@@ -99,10 +105,8 @@ class WitnessSearch:
         )
         self.work += smoother.work - before + 1
         # Accepting a slightly worse fit lets the chain leave a local optimum.
-        allowed = (
-            0 if self._smooth is None else incumbent.seeming_error(self._smooth) * Fraction(1 + _HEAT * draw.random())
-        )
-        if self._smooth is None or incumbent.seeming_error(vector) <= allowed:
+        slack = 1 + Fraction(_HEAT * draw.random() / math.sqrt(1 + self._errors))
+        if self._smooth is None or incumbent.seeming_error(vector) <= slack * incumbent.seeming_error(self._smooth):
             self._smooth = vector.copy()
         return vector
 

@@ -29,12 +29,13 @@ class Batch:
 
 
 class Partition:
-    def __init__(self, groups: Sequence[GroupSearch]) -> None:
-        self._counted = {group: group.proved for group in groups}
+    def __init__(self, groups: Sequence[GroupSearch], settled: Sequence[GroupSearch]) -> None:
+        """The `settled` groups count too, but are never dealt again."""
+        self._counted, self._settled = {group: group.proved for group in (*groups, *settled)}, set(settled)
         self.lower = sum(bound for bound, _ in self._counted.values())
 
     def __iter__(self) -> Iterator[GroupSearch]:
-        return iter(self._counted)
+        return (group for group in self._counted if group not in self._settled)
 
     def __contains__(self, group: GroupSearch) -> bool:
         return group in self._counted

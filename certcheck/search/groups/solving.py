@@ -22,7 +22,7 @@ _VISIT_WORK, _RUNG_WORK = 500_000, 800_000
 _CLIMB_PART, _CLIMB_ROOTS = 0.3, 25
 _GROWTH = 7.0
 # An open group's optimum is taken to be below its ceiling by this many typical points, or this part of its gap.
-_DOUBT, _DOUBTED_PART = Fraction(2), Fraction(2, 5)
+_DOUBT_PER_AXIS, _DOUBTED_PART = Fraction(1, 10), Fraction(3, 5)
 # A rung may take this many times the work that was meant for it, before its bound is lowered.
 _PATIENCE = 1.6
 # A run on a cluster must reply soon.
@@ -65,11 +65,10 @@ class GroupSearch:
     def next_work(self) -> float:
         return math.exp(self.ladder.log_work(min(self.ceiling, self.proved[0] + self.ladder.grain)))
 
-    @property
-    def nearly_closing(self) -> float:
-        """The logarithm of the work that would about close the group. Until it does, its ceiling is often too high."""
-        doubt = min(_DOUBT * self.ladder.typical, _DOUBTED_PART * (self.ceiling - self.proved[0]))
-        return self.ladder.log_work(self.ceiling - round(doubt))
+    def likely_optimum(self, dimension: int) -> int:
+        """Until the group is closed its ceiling is often too high, the more so the more dimensions there are."""
+        doubt = min(_DOUBT_PER_AXIS * dimension * self.ladder.typical, _DOUBTED_PART * (self.ceiling - self.proved[0]))
+        return self.ceiling - round(doubt)
 
     def raise_bound(self, shop: Workshop, allowance: float, sibling: "GroupSearch | None") -> int:
         """Climb the ladder for about `allowance` of work, and return the work done. A `sibling` is a similar group."""

@@ -16,6 +16,7 @@ import numpy as np
 from certcheck.checker.groups import Group
 from certcheck.problem.numbers import total
 from certcheck.search.geometry import Vector
+from certcheck.search.groups.contradictions import contradictions
 from certcheck.search.groups.dealing import Deal, united
 from certcheck.search.groups.partition import Batch, Partition
 from certcheck.search.groups.saving import GroupLog
@@ -31,6 +32,8 @@ _LEAST_ALLOWANCE = 10_000_000
 _BALANCING_PART, _PILOT_PART = 0.04, 0.05
 # The last epoch leaves this part of the time for groups that overrun.
 _RESERVE = 0.06
+# An epoch with less than this part of the last one's work would not catch up with it.
+_SHORTEST_EPOCH = 0.25
 # After a pilot, groups are dealt again only if their size should differ by more than this part.
 _TOLERANCE = 0.15
 # With room for fewer groups than this, one tree does better.
@@ -51,10 +54,13 @@ class GroupSum:
         self._shop, self._witnesses, self._work_left = shop, witnesses, work_left
         self._workers, self._growth, self._log = workers, growth, log
         geometry = shop.incumbent.geometry
-        weights = geometry.points.weights
+        settled, weights = contradictions(shop), geometry.points.weights.copy()
+        for search in settled:
+            weights[search.group.members] -= search.group.weights
+        self._settled = sum(search.proved[0] for search in settled)
         self._total, self.typical = total(weights), _typical_weight(shop, witnesses.vector)
         self._signals = shop.incumbent.target()
-        errors = max(1, shop.incumbent.error // self.typical)
+        errors = max(1, (shop.incumbent.error - self._settled) // self.typical)
         first_size = (4 + 2 * math.sqrt(geometry.dimension)) / min(errors, len(weights))
         self.work = self._deals = 0
         self._batches: list[Batch] = []
@@ -63,8 +69,8 @@ class GroupSum:
             first_size = 1 / len(groups)
         else:
             members = np.flatnonzero(weights)
-            groups = [self._search_of(Group(members, weights[members]))]
-        self.partition, self.sizing = Partition(groups), Sizing(first_size, geometry.dimension)
+            groups = [self._search_of(Group(members, weights[members]))] if len(members) else []
+        self.partition, self.sizing = Partition(groups, settled), Sizing(first_size, geometry.dimension)
         self._dealt_size = first_size
         self.useful = first_size * _FEWEST_GROUPS <= 1
         self._queue: deque[GroupSearch] = deque()
@@ -88,7 +94,7 @@ class GroupSum:
             return False
         # What the groups' optima lose against the whole sample's is about in proportion to their number.
         groups, upper = list(self.partition), self._shop.incumbent.error
-        loss = upper - sum(min(group.ceiling, upper) for group in groups)
+        loss = upper - self._settled - sum(min(group.ceiling, upper) for group in groups)
         if loss <= upper - goal:
             return False
         return self.sizing.log_work(min(1.0, loss / max(1, upper - goal) / len(groups))) > math.log(work)
@@ -109,7 +115,7 @@ class GroupSum:
         left, before = self._work_left(), self._planned
         if left < 1.5 * before and self._use_leftover(left):
             return True
-        if self._batches:
+        if self._batches or left < _SHORTEST_EPOCH * before * min(1, TILE * self.size):
             return False
         natural = max(self._growth * max(before, self.work / 2), _LEAST_ALLOWANCE * 2)
         # Counted back from the time limit, so that the last epoch is the longest.
@@ -123,7 +129,8 @@ class GroupSum:
     def _use_leftover(self, left: float) -> bool:
         """Too little time is left for new groups, so the open ones go on, the cheapest first."""
         busy = {group for batch in self._batches for group in batch.busy}
-        idle = [group for group in self.partition if group.is_open and group not in busy]
+        idle = [group for group in self.partition if group.is_open and group.next_work < 2 * left]
+        idle = [group for group in idle if group not in busy]
         # A group must not be visited while a batch may yet replace it, or visit it again.
         settled = all(batch.new and batch.new[0] in self.partition and not batch.piloting for batch in self._batches)
         if not idle or not settled:
@@ -226,8 +233,13 @@ class GroupSum:
             return
         size = fmean(each.weight / self._total for each in batch.new)
         if not batch.leftover:
-            self.sizing.record(size, fmean(each.nearly_closing for each in batch.new))
-        if batch.piloting and (self._redealt or abs(math.log(self.size / size)) < _TOLERANCE):
+            optima = {each: each.likely_optimum(self._shop.incumbent.geometry.dimension) for each in batch.new}
+            log_work = fmean(each.ladder.log_work(optimum) for each, optimum in optima.items())
+            self.sizing.record(
+                size, log_work, fmean(min(optimum // self.typical, 10**9) for optimum in optima.values())
+            )
+        close = abs(math.log(self.size / size)) < _TOLERANCE or round(1 / self.size) == len(batch.new)
+        if batch.piloting and (self._redealt or close):
             batch.piloting = False
             self._begin(batch, list(batch.new))
             return

@@ -13,5 +13,5 @@ def test_sizes_settle_where_groups_just_fail_to_close(power):
     sizing, whole_work = Sizing(0.01, 12), 1e10
     for _ in range(8):
         size = sizing.best_size(whole_work, 1e7)
-        sizing.record(size, log_work(size))
+        sizing.record(size, log_work(size), 12)
     assert 1 / 3 < math.exp(log_work(size)) / (whole_work * size) < 3

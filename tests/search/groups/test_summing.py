@@ -147,3 +147,15 @@ def test_a_huge_margin_closes_though_the_classes_are_nearly_equal():
     y = np.where(np.arange(len(y)) < 15_002, 1, -1)
     result = certcheck.opt(X, y, gamma=100, intercept=True, jobs=1)
     assert (result.lower, result.upper) == (14_998, 14_998) and certcheck.verify(result.certificate).valid
+
+
+@pytest.mark.parametrize("rest", [0, 900])
+@pytest.mark.parametrize("terms", [{}, {"gamma": 0}, {"norm": 2, "intercept": False}])
+def test_equal_points_with_opposite_labels_count_in_full(rest, terms, tmp_path):
+    (X, y, model), twins = noisy(), noisy(3000, seed=1)[0]
+    X, y = np.vstack([X[:rest], twins, twins]), np.r_[y[:rest], np.repeat([1, -1], 3000)]
+    weights = np.r_[np.ones(rest, int), np.tile([2, 3], 3000)]
+    options = {"gamma": "0.01", "intercept": True, "sample_weight": weights, "delta": "0.05"} | terms
+    for _ in range(2):
+        result = certcheck.certify(model, X, y, **options, checkpoint=tmp_path)
+        assert result.verdict == "pass" and result.lower >= 7500 and certcheck.verify(result.certificate).valid
