@@ -82,7 +82,9 @@ class Schedule:
             return None
         # Most samples that one tree can close take little work, and other jobs would only hold it up.
         head_start = min(_HEAD_START, self.work_left() / 8) if self._goal is None else 0
-        if max(self._tree.main.work, 4 * self._root_work) < head_start:
+        endless = self._goal is None and self._effort.deadline == math.inf
+        affordable = self._root_work < (LONGEST_TASK if endless else head_start / 4)
+        if affordable and self._tree.main.work < max(head_start, self._root_work):
             return self._tree.main_job()
         self.groups = self.groups or self._new_groups(self)
         return next(filter(None, self._proving_jobs(self.groups, proved)), None)

@@ -43,10 +43,8 @@ class Smoother:
         """From a least-squares fit; or from `start`, with a random reach and with the points reweighted at first."""
         with one_blas_thread(), np.errstate(all="ignore"):
             if start is not None:
-                reach, blur = (
-                    _LONGEST_REACH * _USUAL_BLUR ** draw.random(),
-                    _USUAL_BLUR * _WIDEST_BLUR ** draw.random() ** 2,
-                )
+                reach = _LONGEST_REACH * _USUAL_BLUR ** draw.random()
+                blur = _USUAL_BLUR * _WIDEST_BLUR ** draw.random() ** 2
                 return self._annealed(start, reach, blur, draw.exponential(size=len(self._rows)))
             ridge = 100 * self._geometry.costs**2 * bool(self._geometry.margin) * self._masses.mean()
             # A sharp boundary suits the first try. A wide blur often leads to another optimum.

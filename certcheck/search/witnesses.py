@@ -100,9 +100,9 @@ class WitnessSearch:
         """After the first few, each fit starts from an earlier one, or from the walk."""
         incumbent, smoother = self._incumbent, self._smoother
         draw, before = np.random.default_rng([incumbent.geometry.seed, self.work]), smoother.work
-        vector = smoother.fit(
-            self._smooth if self._smooth is None or draw.random() < _CHAIN_CHANCE else self._walk, draw
-        )
+        self._fits += 1
+        start = self._smooth if draw.random() < _CHAIN_CHANCE else self._walk
+        vector = smoother.fit(None if self._fits <= _FRESH_FITS else start, draw)
         self.work += smoother.work - before + 1
         # Accepting a slightly worse fit lets the chain leave a local optimum.
         slack = 1 + Fraction(_HEAT * draw.random() / math.sqrt(1 + self._errors))

@@ -31,7 +31,9 @@ _VIEWS = _View(0.01, 0.05, 1), _View(0.2, 0.1, 2), _View(0.01, 0.5, 1)
 _SINGLE_VIEW = (_View(0.015, 0.14, 1),)
 # A stratum this many median distances from the boundary is not worth swapping.
 _FAR = 2.0
-_MOST_AXES, _LEAST_VARIANCE = 500, 0.01
+# Past either of these, the points are sorted by their plain scores.
+_MOST_AXES, _MOST_CELLS = 500, 2_000_000
+_LEAST_VARIANCE = 0.01
 # In beliefs, no point counts for more than this many typical ones.
 _MOST_MASS = 4
 _CORNER_BLUR = 0.7
@@ -83,9 +85,10 @@ class Deal:
     def _certainties(self, whole: Group, count: int) -> Vector:
         """Each point's score, over how much it varies among the good classifiers of one group."""
         with one_blas_thread(), np.errstate(all="ignore"):
+            geometry = self._geometry
+            if geometry.dimension > _MOST_AXES or len(whole.members) * geometry.dimension > _MOST_CELLS:
+                return (geometry.rows @ self._witness - geometry.sides[::2])[whole.members]
             rows, scores = self._standardised(whole.members)
-            if self._geometry.dimension > _MOST_AXES:
-                return scores
             precisions = _first_precisions(scores, self._masses(whole.weights)) / count
             values, axes = np.linalg.eigh(np.nan_to_num((rows.T * precisions) @ rows, posinf=0, neginf=0))
             variances = (rows @ axes) ** 2 @ (1 / (1 + np.abs(values)))

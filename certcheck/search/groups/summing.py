@@ -33,7 +33,7 @@ _BALANCING_PART, _PILOT_PART = 0.04, 0.05
 # The last epoch leaves this part of the time for groups that overrun.
 _RESERVE = 0.06
 # An epoch with less than this part of the last one's work would not catch up with it.
-_SHORTEST_EPOCH = 0.25
+_SHORTEST_EPOCH = 0.7
 # After a pilot, groups are dealt again only if their size should differ by more than this part.
 _TOLERANCE = 0.15
 # With room for fewer groups than this, one tree does better.
@@ -62,7 +62,7 @@ class GroupSum:
         self._signals = shop.incumbent.target()
         errors = max(1, (shop.incumbent.error - self._settled) // self.typical)
         first_size = (4 + 2 * math.sqrt(geometry.dimension)) / min(errors, len(weights))
-        self.work = self._deals = 0
+        self.work = self._deals = self._epoch_start = 0
         self._batches: list[Batch] = []
         if log and (stored := log.restore(shop, witnesses.vector, self.typical)):
             groups, self._batches = stored
@@ -72,7 +72,7 @@ class GroupSum:
             groups = [self._search_of(Group(members, weights[members]))] if len(members) else []
         self.partition, self.sizing = Partition(groups, settled), Sizing(first_size, geometry.dimension)
         self._dealt_size = first_size
-        self.useful = first_size * _FEWEST_GROUPS <= 1
+        self.useful = bool(groups) and first_size * _FEWEST_GROUPS <= 1
         self._queue: deque[GroupSearch] = deque()
         # The epoch's work, and the weight of the groups that have not had their part of it.
         self._planned = float(sum(group.ladder.work for group in groups))
@@ -115,21 +115,21 @@ class GroupSum:
         left, before = self._work_left(), self._planned
         if left < 1.5 * before and self._use_leftover(left):
             return True
-        if self._batches or left < _SHORTEST_EPOCH * before * min(1, TILE * self.size):
+        if self._batches or left < _SHORTEST_EPOCH * (self.work - self._epoch_start) * min(1, TILE * self.size):
             return False
         natural = max(self._growth * max(before, self.work / 2), _LEAST_ALLOWANCE * 2)
         # Counted back from the time limit, so that the last epoch is the longest.
         steps = round(math.log(max(1.0, left / natural), self._growth)) if left < math.inf else 1
         self._planned = natural if left == math.inf else max(1.5 * before, left / (self._growth + 1) ** steps)
         self._queue, self._unserved, self._last_epoch = deque(self.partition), self._total, not steps
-        self._redealt = False
+        self._redealt, self._epoch_start = False, self.work
         self._shop = replace(self._shop, spool=Spool(self._shop.spool.keep))
         return True
 
     def _use_leftover(self, left: float) -> bool:
         """Too little time is left for new groups, so the open ones go on, the cheapest first."""
         busy = {group for batch in self._batches for group in batch.busy}
-        idle = [group for group in self.partition if group.is_open and group.next_work < 2 * left]
+        idle = [group for group in self.partition if group.is_open and group.next_work < 1.5 * left]
         idle = [group for group in idle if group not in busy]
         # A group must not be visited while a batch may yet replace it, or visit it again.
         settled = all(batch.new and batch.new[0] in self.partition and not batch.piloting for batch in self._batches)
