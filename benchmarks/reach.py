@@ -123,7 +123,7 @@ def cores(limit: float) -> str:
     def rows() -> Iterator[list[Any]]:
         for case in (
             SUITE["bupa-linf"],
-            SUITE["ionosphere-linf"] | {"name": "ionosphere-linf, δ = 0.05", "delta": "0.05"},
+            SUITE["heart-linf"],
             {"name": "flipped, 50,000 × 2", "kind": "flipped", "shape": (50_000, 2)},
             {"name": "overlapping, 12,000 × 3", "kind": "overlapping", "shape": (12_000, 3)},
         ):
