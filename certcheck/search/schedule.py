@@ -84,7 +84,7 @@ class Schedule:
         head_start = min(_HEAD_START, self.work_left() / 8) if self._goal is None else 0
         endless = self._goal is None and self._effort.deadline == math.inf
         affordable = self._root_work < (LONGEST_TASK if endless else head_start / 4)
-        if affordable and self._tree.main.work < max(head_start, self._root_work):
+        if affordable and not self._tree.main.failed and self._tree.main.work < max(head_start, self._root_work):
             return self._tree.main_job()
         self.groups = self.groups or self._new_groups(self)
         return next(filter(None, self._proving_jobs(self.groups, proved)), None)
@@ -103,16 +103,16 @@ class Schedule:
             yield groups.next_job()
         if not groups.useful:
             yield tree.ladder_job(proved, groups.typical, self.lesser_work_left())
-        if groups.useful and part == _OUT_OF_REACH and not self._climbing:
+        main_can_fill = not groups.useful or root < LONGEST_TASK
+        if groups.useful and (part == _OUT_OF_REACH or not main_can_fill) and not self._climbing:
             yield self._witness_job(LONGEST_TASK // 4, proved)
-        if not main_is_due and (not groups.useful or root < LONGEST_TASK):
+        if not main_is_due and main_can_fill:
             yield tree.main_job()
 
     def _witness_due(self, proving_work: float) -> float:
         due = _WITNESS_ROOTS * math.sqrt(proving_work)
         if self._main_part() < _UNSURE:
-            # No tree will find the best classifier, and a better one is worth as much as a higher bound.
-            # The groups' jobs grow long, so the classifiers' part is taken ahead of them.
+            # No tree will find the best classifier. Its part is taken ahead, since the groups' jobs grow long.
             proving_work = min(_WITNESS_LEAD * proving_work, max(proving_work, self.work + self.work_left()))
             due = _WITNESS_ROOTS * math.sqrt(proving_work)
             wanted = due * self._incumbent.geometry.dimension / _WITNESS_AXES

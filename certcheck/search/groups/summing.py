@@ -76,6 +76,8 @@ class GroupSum:
         self._queue: deque[GroupSearch] = deque()
         # The epoch's work, and the weight of the groups that have not had their part of it.
         self._planned = float(sum(group.ladder.work for group in groups))
+        for batch in self._batches:
+            self._planned = max(self._planned, *(each.ladder.work * self._total / each.weight for each in batch.new))
         self._unserved, self._last_epoch, self._redealt = 0, False, False
 
     @property
