@@ -18,7 +18,7 @@ from certcheck.search.witnesses import FIRST_CLIMB_PER_CELL, WitnessSearch
 # Classifiers get a quarter of the work at first, and later this multiple of its square root.
 _WITNESS_PART, _WITNESS_ROOTS = 0.25, 6000
 # While they keep improving they may get more: this many times their work until the last gain, up to this part.
-_WITNESS_PATIENCE, _MOST_WITNESS_PART = 4, 0.15
+_WITNESS_PATIENCE, _MOST_WITNESS_PART = 3, 0.15
 # They are harder to find in many dimensions, and get their usual work once more for each this many.
 _WITNESS_AXES, _WITNESS_LEAD = 25, 3
 # The main tree's part, by whether it looks within reach. With no time limit it is the only way to end.

@@ -20,7 +20,7 @@ from certcheck.search.spool import Spool, SpooledProof
 _VISIT_WORK, _RUNG_WORK = 500_000, 800_000
 # Classifiers get this part of a small allowance, or this multiple of its square root for each coordinate.
 _CLIMB_PART, _CLIMB_ROOTS = 0.3, 25
-_GROWTH = 7.0
+_GROWTH, _TRUSTED_GROWTH = 7.0, 0.8
 # An open group's optimum is taken to be below its ceiling by this many typical points, or this part of its gap.
 _DOUBT_PER_AXIS, _DOUBTED_PART = Fraction(1, 10), Fraction(3, 5)
 # A rung may take this many times the work that was meant for it, before its bound is lowered.
@@ -69,6 +69,11 @@ class GroupSearch:
         """Until the group is closed its ceiling is often too high, the more so the more dimensions there are."""
         doubt = min(_DOUBT_PER_AXIS * dimension * self.ladder.typical, _DOUBTED_PART * (self.ceiling - self.proved[0]))
         return self.ceiling - round(doubt)
+
+    def likely_log_work(self, bound: int) -> float:
+        """Far above its top rung, a ladder's guess is usually too high."""
+        top = self.ladder.log_work(self.proved[0])
+        return top + _TRUSTED_GROWTH * (self.ladder.log_work(bound) - top)
 
     def raise_bound(self, shop: Workshop, allowance: float, sibling: "GroupSearch | None") -> int:
         """Climb the ladder for about `allowance` of work, and return the work done. A `sibling` is a similar group."""

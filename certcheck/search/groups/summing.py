@@ -17,8 +17,8 @@ from certcheck.checker.groups import Group
 from certcheck.problem.numbers import total
 from certcheck.search.geometry import Vector
 from certcheck.search.groups.contradictions import contradictions
-from certcheck.search.groups.dealing import Deal, united
 from certcheck.search.groups.partition import Batch, Partition
+from certcheck.search.groups.regrouping import regrouped
 from certcheck.search.groups.saving import GroupLog
 from certcheck.search.groups.sizing import Sizing
 from certcheck.search.groups.solving import GroupSearch, Workshop
@@ -29,7 +29,7 @@ from certcheck.search.witnesses import WitnessSearch
 
 # With less than this, Python's part of a visit outweighs the search's.
 _LEAST_ALLOWANCE = 10_000_000
-_BALANCING_PART, _PILOT_PART = 0.04, 0.05
+_PILOT_PART = 0.05
 # The last epoch leaves this part of the time for groups that overrun.
 _RESERVE = 0.06
 # An epoch with less than this part of the last one's work would not catch up with it.
@@ -59,7 +59,6 @@ class GroupSum:
             weights[search.group.members] -= search.group.weights
         self._settled = sum(search.proved[0] for search in settled)
         self._total, self.typical = total(weights), _typical_weight(shop, witnesses.vector)
-        self._signals = shop.incumbent.target()
         errors = max(1, (shop.incumbent.error - self._settled) // self.typical)
         first_size = (4 + 2 * math.sqrt(geometry.dimension)) / min(errors, len(weights))
         self.work = self._deals = self._epoch_start = 0
@@ -69,7 +68,9 @@ class GroupSum:
             first_size = 1 / len(groups)
         else:
             members = np.flatnonzero(weights)
-            groups = [self._search_of(Group(members, weights[members]))] if len(members) else []
+            groups = (
+                [GroupSearch(Group(members, weights[members]), witnesses.vector, self.typical)] if len(members) else []
+            )
         self.partition, self.sizing = Partition(groups, settled), Sizing(first_size, geometry.dimension)
         self._dealt_size = first_size
         self.useful = bool(groups) and first_size * _FEWEST_GROUPS <= 1
@@ -172,22 +173,13 @@ class GroupSum:
         # A large sample is first cut into blocks, so that its first bounds need not wait for all of it.
         blocks = count > 2 * TILE and not any(group.proved[0] for group in old)
         count = -(-count // TILE) if blocks else count
-        work_limit = None if blocks else _BALANCING_PART * self._whole_work() * part
-        run = partial(
-            self._dealt, [group.group for group in old], self._witnesses.vector, count, work_limit, self._deals
-        )
+        work = None if blocks else self._whole_work() * part
+        seed = self._shop.incumbent.geometry.seed + self._deals
+        run = partial(regrouped, self._shop.incumbent, old, self._witnesses.vector, self.typical, count, work, seed)
         return Job(run, partial(self._take_deal, batch, blocks))
 
-    def _dealt(
-        self, old: list[Group], witness: Vector, count: int, work_limit: float | None, seed: int
-    ) -> tuple[list[Group], int]:
-        geometry = self._shop.incumbent.geometry
-        deal = Deal(geometry, united(old), witness, self.typical, count)
-        work = 0 if work_limit is None else deal.balance(work_limit, geometry.seed + seed, self._signals.signals)
-        return deal.groups(), work + _LEAST_ALLOWANCE // 10
-
-    def _take_deal(self, batch: Batch, blocks: bool, dealt: tuple[list[Group], int]) -> None:
-        groups = [self._search_of(group) for group in dealt[0]]
+    def _take_deal(self, batch: Batch, blocks: bool, dealt: tuple[list[GroupSearch], int]) -> None:
+        groups = dealt[0]
         self.work += dealt[1]
         if self._log:
             self._log.record_batch(batch.old, groups)
@@ -203,9 +195,6 @@ class GroupSum:
         self.partition.update(batch, groups)
         self._batches.remove(batch)
         self._queue.extendleft(groups)
-
-    def _search_of(self, group: Group) -> GroupSearch:
-        return GroupSearch(group, self._witnesses.vector, self.typical)
 
     def _begin(self, batch: Batch, groups: list[GroupSearch]) -> None:
         batch.new, batch.waiting = groups, deque(sorted(groups, key=lambda group: -group.ladder.work))
@@ -236,7 +225,7 @@ class GroupSum:
         size = fmean(each.weight / self._total for each in batch.new)
         if not batch.leftover:
             optima = {each: each.likely_optimum(self._shop.incumbent.geometry.dimension) for each in batch.new}
-            log_work = fmean(each.ladder.log_work(optimum) for each, optimum in optima.items())
+            log_work = fmean(each.likely_log_work(optimum) for each, optimum in optima.items())
             self.sizing.record(
                 size, log_work, fmean(min(optimum // self.typical, 10**9) for optimum in optima.values())
             )

@@ -7,6 +7,9 @@ from certcheck.checker.points import Points
 from certcheck.problem.margin import MarginProblem
 from certcheck.search.geometry import Geometry
 from certcheck.search.groups.dealing import Deal, united
+from certcheck.search.groups.regrouping import regrouped
+from certcheck.search.groups.solving import GroupSearch
+from certcheck.search.incumbent import Incumbent
 from tests.search.groups.samples import noisy
 
 RUNNING = np.zeros(4, np.int64)
@@ -47,3 +50,16 @@ def test_balancing_raises_the_sum_of_the_optima(terms):
     dealt = optima()
     deal.balance(1e9, 0, RUNNING)
     assert optima() > 1.1 * dealt
+
+
+def test_refining_raises_the_sum_of_the_optima_and_loses_no_weight():
+    deal, whole, problem = deal_of(12, rows=400)
+    incumbent, searches = Incumbent(deal._geometry, lambda: False), [GroupSearch(whole, deal._witness, 1)]
+
+    def optima(work):
+        groups = [search.group for search in regrouped(incumbent, searches, deal._witness, 1, 12, work, 0)[0]]
+        assert np.array_equal(united(groups).weights, whole.weights)
+        samples = [problem.sample.rows(group.members) for group in groups]
+        return sum(certcheck.opt(sample, gamma="0.01", intercept=True, jobs=1).lower for sample in samples)
+
+    assert optima(1e10) > optima(1e9)
