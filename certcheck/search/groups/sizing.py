@@ -12,6 +12,7 @@ _LEAST_WORK = 250_000
 _USUAL_POWER, _LEAST_POWER, _MOST_POWER = 1.15, 0.45, 3.0
 # A group with a smaller optimum often turns out to have next to none, so later groups are a step larger.
 _LEAST_OPTIMUM, _LEAST_STEP = 3.5, 1.2
+_CAUTIOUS_ROUNDING = 0.8
 # Guesses further away than this factor are too unsure.
 _LONGEST_STEP, _DAMPING = 3.0, 0.85
 
@@ -42,6 +43,11 @@ class Sizing:
         # Groups that needed no search say nothing about larger ones.
         growth = (size / self._size) ** self._power if self._hardness > 1 else 1
         return math.log(_LEAST_WORK) + self._hardness * growth
+
+    def count(self, room: float) -> int:
+        """How many groups to make, where there is room for this many of the best size."""
+        # Where hardness grows slowly, a group that does not close in time falls short by many points.
+        return max(2, int(room + (_CAUTIOUS_ROUNDING if self._power < 1 else 0.5)))
 
     def best_size(self, whole_work: float, least_allowance: float) -> float:
         """For groups that share `whole_work` by their size, though each gets at least `least_allowance`."""

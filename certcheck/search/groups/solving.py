@@ -20,11 +20,13 @@ from certcheck.search.spool import Spool, SpooledProof
 _VISIT_WORK, _RUNG_WORK = 500_000, 800_000
 # Classifiers get this part of a small allowance, or this multiple of its square root for each coordinate.
 _CLIMB_PART, _CLIMB_ROOTS = 0.3, 25
-_GROWTH, _TRUSTED_GROWTH = 7.0, 0.8
+_GROWTH = 7.0
 # An open group's optimum is taken to be below its ceiling by this many typical points, or this part of its gap.
 _DOUBT_PER_AXIS, _DOUBTED_PART = Fraction(1, 10), Fraction(3, 5)
 # A rung may take this many times the work that was meant for it, before its bound is lowered.
 _PATIENCE = 1.6
+# It is lowered sooner, at this part of the most that it may take, and again whenever its work has grown by this factor.
+_FIRST_LOWERING, _NEXT_LOWERING = 0.75, 1.1
 # A run on a cluster must reply soon.
 _LONGEST_RUN = 2_000_000_000
 
@@ -70,13 +72,11 @@ class GroupSearch:
         doubt = min(_DOUBT_PER_AXIS * dimension * self.ladder.typical, _DOUBTED_PART * (self.ceiling - self.proved[0]))
         return self.ceiling - round(doubt)
 
-    def likely_log_work(self, bound: int) -> float:
-        """Far above its top rung, a ladder's guess is usually too high."""
-        top = self.ladder.log_work(self.proved[0])
-        return top + _TRUSTED_GROWTH * (self.ladder.log_work(bound) - top)
+    def raise_bound(self, shop: Workshop, allowance: float, most: float, sibling: "GroupSearch | None") -> int:
+        """Climb the ladder for about `allowance` of work, and if possible for at `most` this much. Return the work done.
 
-    def raise_bound(self, shop: Workshop, allowance: float, sibling: "GroupSearch | None") -> int:
-        """Climb the ladder for about `allowance` of work, and return the work done. A `sibling` is a similar group."""
+        A `sibling` is a similar group.
+        """
         ceiling = Ceiling(shop.incumbent, self.group)
         ceiling.offer_vector(self.vector)
         checker = SubproofChecker(self.group.points(shop.points))
@@ -92,7 +92,8 @@ class GroupSearch:
             if shop.stopped() or not self.is_open or (tried and self.next_work > left and self.ladder.rungs):
                 break
             bound, meant = self._next_rung(left, sibling)
-            work += _RUNG_WORK + self._prove(shop, checker, Attempt(ceiling.target(bound), shop.spool), meant)
+            limit = max(_RUNG_WORK, min(_PATIENCE * meant, _FIRST_LOWERING * (most - work)))
+            work += _RUNG_WORK + self._prove(shop, checker, Attempt(ceiling.target(bound), shop.spool), limit)
             tried = True
         if (proof := self.proved[1]) is not None:
             proof.encode()
@@ -109,9 +110,9 @@ class GroupSearch:
         bound = top - math.ceil(sibling.ladder.rise() * Fraction(below)) - max(0, sibling.ceiling - self.ceiling) // 2
         return min(self.ceiling, max(ladder.grain, bound)), left / 2
 
-    def _prove(self, shop: Workshop, checker: SubproofChecker, attempt: Attempt, meant: float) -> int:
+    def _prove(self, shop: Workshop, checker: SubproofChecker, attempt: Attempt, limit: float) -> int:
         """Closed nodes stay closed for a lower bound, so a rung that is too high is lowered and not begun again."""
-        target, limit = attempt.target, _PATIENCE * max(meant, _RUNG_WORK)
+        target, first_limit = attempt.target, limit
         while (task := attempt.next_task(1)) and not shop.stopped():
             if attempt.work >= limit:
                 steep = (
@@ -119,13 +120,15 @@ class GroupSearch:
                     if self.ladder.work > _RUNG_WORK
                     else (target.bound - self.proved[0]) / Fraction(3)
                 )
-                drop = max(self.ladder.grain, round(steep))
+                drop = max(self.ladder.grain, round(steep / 2))
                 self.ladder.record_miss(target.bound, attempt.work)
                 if target.bound - drop > self.proved[0]:
                     target.settle_for(target.bound - drop)
-                elif self.proved[0]:
+                elif target.bound > self.proved[0] + self.ladder.grain:
+                    target.settle_for(self.proved[0] + self.ladder.grain)
+                elif self.proved[0] and attempt.work > first_limit / _FIRST_LOWERING:
                     return attempt.work
-                limit *= 1.3
+                limit = max(limit, attempt.work) * _NEXT_LOWERING
             work_limit = int(min(_LONGEST_RUN, limit - attempt.work))
             attempt.enter(run_task(shop.searcher, checker, target, task, work_limit, False))
         if attempt.proved is not None and attempt.proved > self.proved[0]:

@@ -31,7 +31,7 @@ from certcheck.search.witnesses import WitnessSearch
 _LEAST_ALLOWANCE = 10_000_000
 _PILOT_PART = 0.05
 # The last epoch leaves this part of the time for groups that overrun.
-_RESERVE = 0.06
+_RESERVE, _OVERRUN = 0.06, 0.4
 # An epoch with less than this part of the last one's work would not catch up with it.
 _SHORTEST_EPOCH = 0.7
 # After a pilot, groups are dealt again only if their size should differ by more than this part.
@@ -164,7 +164,7 @@ class GroupSum:
         """None if there is no room for two groups."""
         old, part = batch.old, sum(group.weight for group in batch.old) / self._total
         room = part / self.size
-        count = max(2, round(room))
+        count = self.sizing.count(room)
         if room < _FEWEST_GROUPS:
             self._batches.remove(batch)
             self.useful = part < 1
@@ -210,7 +210,10 @@ class GroupSum:
             self._unserved -= group.weight
             allowance = max(_LEAST_ALLOWANCE, min(allowance, self._work_left() / self._workers))
         batch.busy.add(batch.waiting.popleft())
-        run = partial(group.raise_bound, self._shop, allowance, batch.latest)
+        # An overrun must leave the other groups most of their time, and must itself end before the time limit.
+        left = self._work_left()
+        most = min(left / self._workers, allowance + _OVERRUN * max(0.0, left - allowance))
+        run = partial(group.raise_bound, self._shop, allowance, most, batch.latest)
         return Job(run, partial(self._take_visit, batch, group, group.proved[0]))
 
     def _take_visit(self, batch: Batch, group: GroupSearch, before: int, work: int) -> None:
@@ -225,11 +228,11 @@ class GroupSum:
         size = fmean(each.weight / self._total for each in batch.new)
         if not batch.leftover:
             optima = {each: each.likely_optimum(self._shop.incumbent.geometry.dimension) for each in batch.new}
-            log_work = fmean(each.likely_log_work(optimum) for each, optimum in optima.items())
+            log_work = fmean(each.ladder.log_work(optimum) for each, optimum in optima.items())
             self.sizing.record(
                 size, log_work, fmean(min(optimum // self.typical, 10**9) for optimum in optima.values())
             )
-        close = abs(math.log(self.size / size)) < _TOLERANCE or round(1 / self.size) == len(batch.new)
+        close = abs(math.log(self.sizing.count(1 / self.size) * size)) < _TOLERANCE
         if batch.piloting and (self._redealt or close):
             batch.piloting = False
             self._begin(batch, list(batch.new))

@@ -115,7 +115,7 @@ def test_a_cluster_solves_the_groups(monkeypatch, caplog):
 def test_jobs_may_end_in_any_order_and_at_any_time(monkeypatch, seed):
     """With no threads: several jobs are under way, a random one ends, and the time left jumps about."""
 
-    def pretend(search, _shop, allowance, _sibling):
+    def pretend(search, _shop, allowance, _most, _sibling):
         search.ceiling = max(search.proved[0], search.weight // 6)
         search.proved = draw.randint(search.proved[0], search.ceiling), None
         search.ladder.record(search.proved[0], round(allowance * draw.uniform(0.1, 3)))
