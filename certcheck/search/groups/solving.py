@@ -73,7 +73,7 @@ class GroupSearch:
         return self.ceiling - round(doubt)
 
     def raise_bound(self, shop: Workshop, allowance: float, most: float, sibling: "GroupSearch | None") -> int:
-        """Climb the ladder for about `allowance` of work, and if possible for at `most` this much. Return the work done.
+        """Climb the ladder for about `allowance` of work, and try not to pass `most`. Return the work done.
 
         A `sibling` is a similar group.
         """
