@@ -46,7 +46,7 @@ def _parse_floats(cells: NDArray[Any]) -> Decimals:
         with np.printoptions(legacy=False):
             text = np.array(list(map(repr, others.tolist()))) if cells.dtype == np.float64 else others.astype(str)
         for values, printed in zip(decimals, _parse_text(text), strict=True):
-            values[~sure] = printed
+            np.asarray(values)[~sure] = printed
     return decimals
 
 

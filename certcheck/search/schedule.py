@@ -28,7 +28,7 @@ _PATIENCE, _HOPELESS = 1e12, 1e16
 _FEW_GROUPS, _LADDER_PART = 3, 0.1
 # Up to this dimension the main tree grows far more slowly than small groups suggest.
 _FEW_AXES = 4
-_HEAD_START = 150_000_000
+_HEAD_START, _DEAR_ROOTS = 150_000_000, 400
 # A node cannot be left half done, and the root costs about this much for each point, and each of its pivots.
 _ROOT_WORK_PER_POINT, _ROOT_WORK_PER_SQUARE = 10_000, 40
 
@@ -80,14 +80,24 @@ class Schedule:
             return self._witness_job(int(due - done), proved)
         if not done:
             return None
-        # Most samples that one tree can close take little work, and other jobs would only hold it up.
-        head_start = min(_HEAD_START, self.work_left() / 8) if self._goal is None else 0
-        endless = self._goal is None and self._effort.deadline == math.inf
-        affordable = self._root_work < (LONGEST_TASK if endless else head_start / 4)
-        if affordable and not self._tree.main.failed and self._tree.main.work < max(head_start, self._root_work):
+        if self._has_head_start():
             return self._tree.main_job()
         self.groups = self.groups or self._new_groups(self)
         return next(filter(None, self._proving_jobs(self.groups, proved)), None)
+
+    def _has_head_start(self) -> bool:
+        """Most samples that one tree can close take little work, and other jobs would only hold it up."""
+        main, left = self._tree.main, self.work_left()
+        if self._goal is not None or main.failed:
+            return False
+        head_start = min(_HEAD_START, left / 8)
+        # With plenty of time, or few features, even a dear root is worth a try.
+        dearest = min(LONGEST_TASK, left / (8 if self._has_few_axes else _DEAR_ROOTS))
+        return self._root_work < max(head_start / 4, dearest) and main.work < max(head_start, self._root_work)
+
+    @property
+    def _has_few_axes(self) -> bool:
+        return self._incumbent.geometry.dimension <= _FEW_AXES
 
     def _proving_jobs(self, groups: GroupSum, proved: int) -> Iterator[Job | None]:
         """In order of preference. A later one only fills a wait."""
@@ -136,7 +146,7 @@ class Schedule:
 
     @property
     def out_of_reach(self) -> bool:
-        if self._incumbent.geometry.dimension <= _FEW_AXES:
+        if self._has_few_axes:
             return False
         if self._goal is not None and self.groups and self.groups.useful:
             return self.groups.hopeless(self._goal, _HOPELESS)
@@ -146,7 +156,8 @@ class Schedule:
         limited, guess = self._effort.deadline < math.inf, self._main_log_work()
         if self.groups and self.groups.useful and self.groups.count > _FEW_GROUPS:
             # If one tree is within reach after all, the groups will soon grow.
-            return _OUT_OF_REACH if limited or self._goal is not None else _UNSURE
+            hopeful = self._goal is None and (not limited or self._has_few_axes)
+            return _UNSURE if hopeful else _OUT_OF_REACH
         if guess is None:
             return _UNSURE
         affordable = math.log(1 + self.work_left() + self._tree.main.work if limited else _PATIENCE)

@@ -17,7 +17,7 @@ _LEAST_STEPS, _MOST_STEPS, _FIT_WORK = 20, 80, 400_000_000
 # the most that the boundary is blurred by, as parts of the median distance from the boundary.
 _LONGEST_REACH, _SHORTEST_REACH, _USUAL_BLUR = 1.0, 0.01, 0.03
 _BLUR_PER_REACH = 0.25
-# A restart may blur by up to this many times more, which lets it travel further.
+# A restart may blur by up to this many times more and for longer, which lets it travel further.
 _WIDEST_BLUR = 12
 # Points beyond this many blurs on the right side, or reaches on the wrong side, are left out of a step.
 _BLURS, _REACHES = 6.0, 8.0
@@ -56,12 +56,13 @@ class Smoother:
         geometry, velocity = self._geometry, np.zeros(len(vector))
         best = vector = geometry.on_sphere(vector)
         least, spread = np.inf, 0.0
+        blur_per_reach = min(1.0, _BLUR_PER_REACH * (most_blur / _USUAL_BLUR) ** 0.6)
         for step, part in enumerate(np.geomspace(first_reach, _SHORTEST_REACH, self._steps)):
             slacks = self._rows @ vector - self._sides
             if (error := self._masses @ (slacks <= 0)) < least and np.isfinite(slacks).all():
                 best, least = vector, error
             spread = spread or float(np.median(np.abs(slacks))) or 1.0
-            reach, blur = part * spread, min(_BLUR_PER_REACH * part, most_blur) * spread
+            reach, blur = part * spread, min(blur_per_reach * part, most_blur) * spread
             near = np.flatnonzero((slacks < _BLURS * blur) & (slacks > -_REACHES * reach))
             if self._stopped() or not least or not len(near):
                 break
