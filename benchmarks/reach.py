@@ -114,7 +114,7 @@ def large(limit: float) -> str:
 def noisy(limit: float) -> str:
     """A tenth of the rows gets a tenth of the time."""
     cases = [
-        ({"name": "flipped", "kind": "flipped", "shape": (10**6 // part, 10)}, limit / 3 / part) for part in (10, 1)
+        ({"name": "flipped", "kind": "flipped", "shape": (10**6 // part, 10)}, 0.6 * limit / part) for part in (10, 1)
     ]
     return markdown(HEADING, (measure(case, seconds, 1)["row"] for case, seconds in cases))
 
