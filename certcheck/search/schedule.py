@@ -27,7 +27,7 @@ _WITHIN_REACH, _UNSURE, _WITHOUT_LIMIT, _OUT_OF_REACH = 0.92, 0.5, 0.3, 0.005
 _PATIENCE, _HOPELESS = 1e12, 1e16
 _FEW_GROUPS, _LADDER_PART = 3, 0.1
 # Up to this dimension the main tree grows far more slowly than small groups suggest.
-_FEW_AXES = 4
+_FEW_AXES, _ROOTS_WITH_FEW_AXES = 4, 100
 _HEAD_START, _DEAR_ROOTS = 150_000_000, 400
 # A node cannot be left half done, and the root costs about this much for each point, and each of its pivots.
 _ROOT_WORK_PER_POINT, _ROOT_WORK_PER_SQUARE = 10_000, 40
@@ -154,6 +154,11 @@ class Schedule:
 
     def _main_part(self) -> float:
         limited, guess = self._effort.deadline < math.inf, self._main_log_work()
+        if self._has_few_axes and self._goal is None and self.groups and self.groups.useful:
+            # The groups' first pass is close to OPT already, and the tree takes some tens of roots.
+            had_a_pass = 2 * self.groups.partition.lower > self._incumbent.error
+            if had_a_pass and _ROOTS_WITH_FEW_AXES * self._root_work < self.work_left() + self._tree.main.work:
+                return _WITHIN_REACH
         if self.groups and self.groups.useful and self.groups.count > _FEW_GROUPS:
             # If one tree is within reach after all, the groups will soon grow.
             hopeful = self._goal is None and (not limited or self._has_few_axes)
