@@ -1,6 +1,6 @@
 """Sums over groups: if the groups share out the points' weights, OPT is at least the sum of their optima."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import chain
 from typing import NamedTuple
@@ -51,6 +51,11 @@ class Group:
         return cls(arrays["members"], arrays["weights"]), subproofs
 
 
+def is_group(fields: Mapping[str, object]) -> bool:
+    """Whether a proof's record with these JSON fields is a group, and not a subproof."""
+    return "subproofs" in fields
+
+
 class Allocation:
     """The weight of each point that no group has taken yet."""
 
@@ -82,7 +87,7 @@ def pieces(points: Points, records: Iterable[bytes]) -> Iterator[Piece]:
     first = next(rest, None)
     if first is None:
         return
-    if "subproofs" not in decode_record(first)[0]:
+    if not is_group(decode_record(first)[0]):
         for record in chain([first], rest):
             yield Piece(0, None, record)
         return

@@ -6,7 +6,7 @@ from itertools import islice
 from typing import Any
 
 from certcheck.checker.certificate import Certificate
-from certcheck.checker.groups import Group
+from certcheck.checker.groups import Group, is_group
 from certcheck.checker.records import decode_record
 from certcheck.checker.subproof import CLOSE, FORCE, HARDEN, RIGHT, SPLIT, WRONG, Subproof
 from certcheck.problem.errors import InputError, ProofError
@@ -58,7 +58,7 @@ def _proof(records: Iterator[bytes], count: int, limit: int | None) -> dict[str,
     group: dict[str, Any] = {}
     while count and limit != 0:
         record, count = next(records), count - 1
-        if "subproofs" in decode_record(record)[0]:
+        if is_group(decode_record(record)[0]):
             chosen, _ = Group.from_record(record)
             group = {"group": {"members": chosen.members.tolist(), "weights": chosen.weights.tolist()}}
             continue

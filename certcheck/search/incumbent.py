@@ -34,8 +34,8 @@ class Incumbent:
         self._tried: set[bytes] = set()
         weights, negative = geometry.points.weights, geometry.points.strict[::2]
         constant_errors = total(weights[negative]), total(weights[~negative])
-        self._whole = sum(constant_errors)
-        self.error = min(constant_errors) if geometry.problem.intercept else self._whole
+        self.total_weight = sum(constant_errors)
+        self.error = min(constant_errors) if geometry.problem.intercept else self.total_weight
 
     @property
     def witness(self) -> tuple[Fraction, Halfspace]:
@@ -50,7 +50,7 @@ class Incumbent:
         try:
             error = int(witness_error(self.geometry.problem, witness) / self.geometry.points.unit)
         except ProofError:
-            return self._whole + 1
+            return self.total_weight + 1
         with self._lock:
             if error < self.error:
                 self.best = error, witness

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from certcheck.problem.numbers import total
 from certcheck.search import runs
 from certcheck.search.geometry import Vector
 from certcheck.search.incumbent import Incumbent
@@ -37,7 +36,6 @@ class WitnessSearch:
         self.work = self._turns = self._fits = 0
         # When the error last fell by a part that is worth having.
         self.work_at_gain, self._error_at_gain = 0, incumbent.error
-        self._total = total(geometry.points.weights)
         many_points = len(geometry.points) > _SMOOTH_POINTS_PER_AXIS * geometry.dimension
         self.starts_smooth = many_points or geometry.rows.size > _SMOOTH_CELLS
 
@@ -65,7 +63,7 @@ class WitnessSearch:
     @property
     def _errors(self) -> int:
         """About how many points the incumbent gets wrong."""
-        return len(self._incumbent.geometry.points) * self._incumbent.error // (self._total or 1)
+        return len(self._incumbent.geometry.points) * self._incumbent.error // (self._incumbent.total_weight or 1)
 
     def start_at(self, vector: Vector) -> None:
         before = self._incumbent.error

@@ -6,6 +6,7 @@ from typing import Any
 
 from certcheck.checker.certificate import Certificate
 from certcheck.checker.claims import model_field, only, rational_field
+from certcheck.checker.groups import is_group
 from certcheck.checker.proof import Proof
 from certcheck.checker.records import decode_record, field
 from certcheck.problem.errors import InputError, ProofError
@@ -103,12 +104,12 @@ def sample_lines(sample: Sample) -> Iterator[str]:
 
 
 def _proof_lines(proof: Proof) -> Iterator[str]:
-    ungrouped = len(proof) > 0 and "subproofs" not in decode_record(next(iter(proof)))[0]
+    ungrouped = len(proof) > 0 and not is_group(decode_record(next(iter(proof)))[0])
     yield _line("records", [len(proof) + ungrouped])
     if ungrouped:
         yield "whole\n"
     for fields, arrays in map(decode_record, proof):
-        if "subproofs" not in fields:
+        if not is_group(fields):
             unit = rational_field(fields, "share_unit")
             # No error is negative, so a lower bound says no more than 0 does.
             yield _line("subproof", [max(0, field(fields, "bound", int)), unit.numerator, unit.denominator])
